@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isPostgres } from "./database/location.ts";
 import { consoleLogger, type Logger } from "./logger.ts";
 import type { Identify } from "./user.ts";
 
@@ -23,7 +24,10 @@ export function serviceOptions(defaultBasePath: string) {
     database: z
       .string()
       .min(1)
-      .refine((value) => !value.includes("://"), 'must be the path of a SQLite file, or ":memory:"')
+      .refine(
+        (value) => isPostgres(value) || !value.includes("://"),
+        'must be the path of a SQLite file, a postgres:// address or ":memory:"',
+      )
       .default("data/oriel.db"),
     basePath: z
       .string()

@@ -64,7 +64,7 @@ export async function createOriel(given: OrielOptions): Promise<Oriel> {
   const fitter = new HistoryFitter(options.maxHistoryTokens ?? (model ? MODEL_HISTORY_TOKENS : Infinity));
   const vault = new Vault(options);
 
-  const database = await openDatabase<Tables>(options.database, { name: "oriel_runtime", migrations });
+  const database = await openDatabase<Tables>(options.database, { name: "oriel_runtime", migrations, logger });
   const pages = new PageEvents();
   const notify = pages.send.bind(pages);
   const inspector = options.inspect && new Inspector(options.inspect, logger);

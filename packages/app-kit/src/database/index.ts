@@ -1,1 +1,4 @@
+export { isPostgres } from "./location.ts";
+export { lock } from "./lock.ts";
 export { type Database, openDatabase } from "./open-database.ts";
+export type { Channel, Processes } from "./processes.ts";

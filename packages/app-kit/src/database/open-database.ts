@@ -1,68 +1,39 @@
-import { mkdirSync } from "node:fs";
-import { dirname, resolve } from "node:path";
-import { Kysely, type Migration, Migrator, SqliteAdapter, SqliteDialect, type SqliteStatement } from "kysely";
-import Sqlite from "libsql";
+import { resolve } from "node:path";
+import { type Kysely, type Migration, Migrator } from "kysely";
 import { messageOf, OrielError } from "../errors.ts";
+import { consoleLogger, type Logger } from "../logger.ts";
+import type { Connection } from "./connection.ts";
+import { IN_MEMORY, isPostgres, nameOf } from "./location.ts";
+import type { Processes } from "./processes.ts";
 
 export interface Database<Tables> {
   sql: Kysely<Tables>;
+  processes: Processes;
   /** Brings the tables of an optional part of the service up to date. */
   extend<More>(name: string, migrations: Record<string, Migration>): Promise<Kysely<Tables & More>>;
   close(): Promise<void>;
 }
 
-// biome-ignore lint/suspicious/noExplicitAny: each service that shares a connection has its own tables
-type AnyTables = any;
-
-interface Connection {
-  sql: Kysely<AnyTables>;
-  holders: number;
+interface Service {
+  name: string;
+  migrations: Record<string, Migration>;
+  logger?: Logger;
 }
-
-const IN_MEMORY = ":memory:";
 
 // SQLite waits for a lock synchronously, so two connections to one file in one process would deadlock.
-const connections = new Map<string, Connection>();
+// PostgreSQL allows few connections.
+const shared = new Map<string, { connection: Promise<Connection>; holders: number }>();
 
-/** Kysely migrates SQLite outside a transaction unless told otherwise, and half a migration can never be finished. */
-class Dialect extends SqliteDialect {
-  override createAdapter() {
-    return new (class extends SqliteAdapter {
-      override get supportsTransactionalDdl() {
-        return true;
-      }
-    })();
-  }
+async function connect(location: string, logger: Logger): Promise<Connection> {
+  if (isPostgres(location)) return (await import("./postgres.ts")).connectPostgres(location, logger);
+  return (await import("./sqlite.ts")).connectSqlite(location);
 }
 
-function connect(path: string): Connection {
-  if (path !== IN_MEMORY) mkdirSync(dirname(path), { recursive: true });
-  const database = new Sqlite(path);
-  database.exec("pragma busy_timeout = 5000; pragma synchronous = normal; pragma foreign_keys = on");
-  try {
-    database.exec("pragma journal_mode = wal");
-  } catch (error) {
-    // Of two processes that switch a new file at once, one is refused. The other's switch holds for both.
-    if (Object(error).code !== "SQLITE_BUSY") throw error;
-  }
-  // Kysely prepares every query anew. Values are parameters, so there are only as many texts as the code has shapes.
-  const statements = new Map<string, SqliteStatement>();
-  const prepare = (text: string) => {
-    // A transaction that locks at its start waits for another process. One that has read first is refused.
-    const statement = statements.get(text) ?? database.prepare(text === "begin" ? "begin immediate" : text);
-    statements.set(text, statement);
-    return statement;
-  };
-  const dialect = new Dialect({ database: { prepare, close: () => database.close() } });
-  const connection = { sql: new Kysely<AnyTables>({ dialect }), holders: 0 };
-  if (path !== IN_MEMORY) connections.set(path, connection);
-  return connection;
-}
-
-async function migrate(db: Kysely<AnyTables>, name: string, migrations: Record<string, Migration>): Promise<void> {
+async function migrate({ sql, schema }: Connection, name: string, migrations: Service["migrations"]): Promise<void> {
   const { error } = await new Migrator({
-    db,
+    db: sql,
     provider: { getMigrations: async () => migrations },
+    migrationTableSchema: schema,
     migrationTableName: `${name}_migrations`,
     migrationLockTableName: `${name}_migration_lock`,
   }).migrateToLatest();
@@ -72,36 +43,40 @@ async function migrate(db: Kysely<AnyTables>, name: string, migrations: Record<s
     : error;
 }
 
-/** Opens a SQLite file and brings the tables of one service, `name`, up to date. Services may share a file. */
+/** Opens a SQLite file or a PostgreSQL database, and brings the tables of one service up to date. Services may share it. */
 export async function openDatabase<Tables>(
-  location: string,
-  { name, migrations }: { name: string; migrations: Record<string, Migration> },
+  given: string,
+  { name, migrations, logger = consoleLogger }: Service,
 ): Promise<Database<Tables>> {
-  const path = location === IN_MEMORY ? location : resolve(location);
-  let held: Connection | undefined;
-  const close = async () => {
-    const connection = held;
-    held = undefined;
-    if (!connection || --connection.holders > 0) return;
-    connections.delete(path);
-    await connection.sql.destroy();
-  };
+  const location = given === IN_MEMORY || isPostgres(given) ? given : resolve(given);
+  const held = shared.get(location) ?? { connection: connect(location, logger), holders: 0 };
+  if (location !== IN_MEMORY) shared.set(location, held);
+  held.holders++;
+  let processes: Awaited<ReturnType<Connection["join"]>> | undefined;
+  let closed: Promise<void> | undefined;
+  async function release(): Promise<void> {
+    await processes?.leave?.();
+    if (--held.holders > 0) return;
+    shared.delete(location);
+    await (await held.connection.catch(() => undefined))?.close();
+  }
+  const close = () => (closed ??= release());
   const unusable = (cause: unknown) =>
-    new OrielError("database_unusable", `Cannot open the \`database\` at ${path}. ${messageOf(cause)}`, {
+    new OrielError("database_unusable", `Cannot open the \`database\` at ${nameOf(location)}. ${messageOf(cause)}`, {
       status: 500,
       cause,
     });
   try {
-    held = connections.get(path) ?? connect(path);
-    held.holders++;
-    const { sql } = held;
-    await migrate(sql, name, migrations);
-    const extend = (part: string, more: Record<string, Migration>) =>
-      migrate(sql, part, more).then(
+    const connection = await held.connection;
+    const { sql } = connection;
+    await migrate(connection, name, migrations);
+    processes = await connection.join(name);
+    const extend = (part: string, more: Service["migrations"]) =>
+      migrate(connection, part, more).then(
         () => sql,
         (cause) => Promise.reject(unusable(cause)),
       );
-    return { sql, extend, close };
+    return { sql, processes, extend, close };
   } catch (cause) {
     await close();
     throw unusable(cause);

@@ -1,0 +1,14 @@
+import type { Kysely } from "kysely";
+import type { Processes } from "./processes.ts";
+
+// biome-ignore lint/suspicious/noExplicitAny: each service that shares a connection has its own tables
+export type AnyTables = any;
+
+/** One database, shared by the services of this process. */
+export interface Connection {
+  sql: Kysely<AnyTables>;
+  /** Where the tables are, in a database that has schemas. */
+  schema?: string;
+  join(service: string): Promise<Processes & { leave?(): Promise<void> }>;
+  close(): Promise<void>;
+}
