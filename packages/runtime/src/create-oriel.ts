@@ -65,7 +65,7 @@ export async function createOriel(given: OrielOptions): Promise<Oriel> {
   const vault = new Vault(options);
 
   const database = await openDatabase<Tables>(options.database, { name: "oriel_runtime", migrations, logger });
-  const pages = new PageEvents();
+  const pages = new PageEvents(database.processes);
   const notify = pages.send.bind(pages);
   const inspector = options.inspect && new Inspector(options.inspect, logger);
   const signIns = new SignIns({ sql: database.sql, vault, logger, notify });

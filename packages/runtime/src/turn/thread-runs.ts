@@ -36,6 +36,11 @@ export class ThreadRuns {
     this.services = services;
   }
 
+  /** True from the moment that the runtime begins to close. */
+  get isDraining(): boolean {
+    return this.isClosed;
+  }
+
   /** Refuses another user's thread, and says whether it is stored. One that is not yet is anybody's to start. */
   async requireAccess(user: User, threadId: string): Promise<boolean> {
     const storedOwner = await this.services.threads.ownerOf(threadId);
