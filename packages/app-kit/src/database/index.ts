@@ -1,4 +1,4 @@
 export { isPostgres } from "./location.ts";
-export { lock } from "./lock.ts";
+export { bytesType, lock, runsOnPostgres } from "./lock.ts";
 export { type Database, openDatabase } from "./open-database.ts";
 export type { Channel, Processes } from "./processes.ts";

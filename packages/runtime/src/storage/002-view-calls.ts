@@ -1,3 +1,4 @@
+import { runsOnPostgres } from "@oriel/app-kit/database";
 import { type Migration, sql } from "kysely";
 
 /** A view may now have no thread, and any number of calls. SQLite cannot loosen a column, so the table is made anew. */
@@ -41,9 +42,10 @@ export const viewCalls: Migration = {
         (id, owner_id, thread_id, server_id, server_title, resource_uri, has_input, called_at, context_at, context_json)
       select old.id, owner_id, thread_id, server_id, server_title, resource_uri, 1, old.created_at, context_at, context_json
       from oriel_views_001 as old join oriel_threads as thread on thread.id = old.thread_id`.execute(database);
+    const call = runsOnPostgres(database) ? sql`call_json::json` : sql`call_json`;
     await sql`
       insert into oriel_view_calls (view_id, tool_call_id, position, tool_json, input_json, result_json)
-      select id, call_json ->> 'toolCallId', 0, call_json -> 'tool', call_json -> 'input', call_json -> 'result'
+      select id, ${call} ->> 'toolCallId', 0, ${call} -> 'tool', ${call} -> 'input', ${call} -> 'result'
       from oriel_views_001 where id in (select id from oriel_views)`.execute(database);
     await schema.dropTable("oriel_views_001").execute();
   },

@@ -1,7 +1,9 @@
+import { bytesType } from "@oriel/app-kit/database";
 import type { Migration } from "kysely";
 
 export const attachments: Migration = {
-  async up({ schema }) {
+  async up(database) {
+    const { schema } = database;
     await schema
       .createTable("oriel_attachments")
       .addColumn("id", "text", (column) => column.primaryKey())
@@ -13,7 +15,7 @@ export const attachments: Migration = {
       .addColumn("is_sent", "integer", (column) => column.notNull())
       .addColumn("created_at", "bigint", (column) => column.notNull())
       // Last, so that reading the other columns never pages through a file.
-      .addColumn("bytes", "blob", (column) => column.notNull())
+      .addColumn("bytes", bytesType(database), (column) => column.notNull())
       .execute();
     await schema.createIndex("oriel_attachments_by_thread").on("oriel_attachments").columns(["thread_id"]).execute();
     await schema

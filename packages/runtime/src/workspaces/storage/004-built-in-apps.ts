@@ -1,3 +1,4 @@
+import { bytesType } from "@oriel/app-kit/database";
 import type { ColumnDefinitionBuilder, Migration } from "kysely";
 
 const required = (column: ColumnDefinitionBuilder) => column.notNull();
@@ -5,7 +6,8 @@ const partOf = (parent: string) => (column: ColumnDefinitionBuilder) =>
   column.notNull().references(`${parent}.id`).onDelete("cascade");
 
 export const builtInApps: Migration = {
-  async up({ schema }) {
+  async up(database) {
+    const { schema } = database;
     await schema
       .createTable("oriel_files")
       .addColumn("id", "text", (column) => column.primaryKey())
@@ -23,7 +25,7 @@ export const builtInApps: Migration = {
       .createTable("oriel_file_pieces")
       .addColumn("file_id", "text", partOf("oriel_files"))
       .addColumn("position", "integer", required)
-      .addColumn("bytes", "blob", required)
+      .addColumn("bytes", bytesType(database), required)
       .addPrimaryKeyConstraint("oriel_file_pieces_key", ["file_id", "position"])
       .execute();
     await schema
