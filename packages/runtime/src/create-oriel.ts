@@ -1,6 +1,7 @@
 import { OrielError, shuttingDown, type User } from "@oriel/app-kit";
 import { openDatabase } from "@oriel/app-kit/database";
 import { type ApiEnv, createApi, type ExpressMiddleware, requireUser, toExpress } from "@oriel/app-kit/http";
+import { healthRoutes } from "@oriel/app-kit/operate";
 import { Hono } from "hono";
 import { AttachmentStore } from "./attachments/attachment-store.ts";
 import { ApprovalStore } from "./calls/approval-store.ts";
@@ -124,6 +125,7 @@ export async function createOriel(given: OrielOptions): Promise<Oriel> {
     });
 
   const api = createApi(options)
+    .route("/", healthRoutes({ sql: database.sql, logger, isDraining: () => closed !== undefined }))
     .use((_, next) => {
       if (closed) throw shuttingDown();
       return next();

@@ -5,6 +5,7 @@ import { wizardRoutes } from "../connect/wizard-routes.ts";
 import { shuttingDown } from "../errors.ts";
 import { type ApiEnv, createApi, requireUser } from "../http/create-api.ts";
 import { type ExpressMiddleware, toExpress } from "../http/express.ts";
+import { healthRoutes } from "../operate/health-routes.ts";
 import { openSignIn } from "../sign-in/open-sign-in.ts";
 import { assembleLocal, closable, type Defer, type LocalApp } from "./local-app.ts";
 import { type AppOptions, type Options, parseOptions } from "./options.ts";
@@ -20,16 +21,19 @@ async function assemble<All extends Actions>(options: Options & { actions: All }
   const { actions, basePath } = options;
   const signIn = await openSignIn(options);
   defer(signIn.close);
-  const { app, mcp, views, changes, contextOf } = await assembleLocal(options, defer, signIn.scopes);
+  const { app, database, mcp, views, changes, contextOf } = await assembleLocal(options, defer, signIn.scopes);
   const endpoint = new McpEndpoint(mcp, changes);
   defer(() => endpoint.close());
 
   let isClosed = false;
   defer(() => (isClosed = true));
-  const api = createApi(options).use((_, next) => {
-    if (isClosed) throw shuttingDown();
-    return next();
-  });
+  const health = healthRoutes({ sql: database.sql, logger: options.logger, isDraining: () => isClosed });
+  const api = createApi(options)
+    .route("/", health)
+    .use((_, next) => {
+      if (isClosed) throw shuttingDown();
+      return next();
+    });
   for (const [key, view] of views) api.route(`/${key}`, view.routes());
   api
     .all("/mcp", signIn.requireCaller(), (context) => endpoint.answer(context))

@@ -67,7 +67,7 @@ export async function assembleLocal<All extends Actions>(
     as: (user) => clientFor(actions, contextOf, user),
     changed: (whom) => changes.announce(whom),
   };
-  return { app, mcp, views, changes, contextOf };
+  return { app, database, mcp, views, changes, contextOf };
 }
 
 /** Adds a `close` that ends what was deferred, last first. It also runs if the assembly fails. */
