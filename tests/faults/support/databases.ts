@@ -1,0 +1,13 @@
+import { onTestFinished } from "vitest";
+import { scratchFile } from "../../../packages/runtime/test/support/serve.ts";
+import { newSchema } from "../../postgres.ts";
+
+export const DATABASES = ["SQLite", "PostgreSQL"] as const;
+
+/** The `database` option for an empty database, which lasts as long as the test. */
+export async function newDatabase(kind: (typeof DATABASES)[number]): Promise<string> {
+  if (kind === "SQLite") return scratchFile("oriel.db");
+  const schema = await newSchema();
+  onTestFinished(schema.drop);
+  return schema.address();
+}
