@@ -8,7 +8,7 @@ import {
   serviceOptions,
   type User,
 } from "@oriel/app-kit";
-import { publicUrlSchema } from "@oriel/app-kit/sign-in";
+import { publicUrlSchema } from "@oriel/app-kit/address-guard";
 import { z } from "zod";
 import type { Audit } from "./calls/audit.ts";
 import type { Inspect } from "./inspect/inspect-event.ts";

@@ -1,3 +1,4 @@
+export { renderPage } from "../sign-in/page.ts";
 export { type ApiEnv, createApi, requireUser } from "./create-api.ts";
 export { type ExpressMiddleware, toExpress } from "./express.ts";
 export { originGuard, ownHosts } from "./origin-guard.ts";

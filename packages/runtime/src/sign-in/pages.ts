@@ -1,4 +1,4 @@
-import { renderPage } from "@oriel/app-kit/sign-in";
+import { renderPage } from "@oriel/app-kit/http";
 import { html } from "hono/html";
 
 /** The address holds the code, which has no place in the browser's history. */

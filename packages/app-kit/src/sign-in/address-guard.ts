@@ -1,0 +1,3 @@
+export { isLoopback, publicOrigin } from "./addresses.ts";
+export { checkedAddresses, guardedFetch, isInternalHost, type Network, pinningFetch } from "./guarded-fetch.ts";
+export { publicUrlSchema } from "./options.ts";
