@@ -16,6 +16,6 @@ export function actionRoutes(actions: Actions, contextOf: ContextOf): Hono<ApiEn
       throw new OrielError("not_found", message, { status: 404 });
     }
     const input = await readJson(context, z.unknown());
-    return Response.json(await runAction(action, input, contextOf(context.var.user, context.req.raw.signal)));
+    return Response.json(await runAction(name, action, input, contextOf(context.var.user, context.req.raw.signal)));
   });
 }

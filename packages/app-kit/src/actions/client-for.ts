@@ -9,6 +9,6 @@ export function clientFor<All extends Actions>(actions: All, contextOf: ContextO
   return actionClient(async (name, input, { signal = new AbortController().signal } = {}) => {
     const action = byName.get(name);
     if (!action) throw new OrielError("not_found", `There is no action "${name}".`, { status: 404 });
-    return runAction(action, input, contextOf(checkedUser(user), signal));
+    return runAction(name, action, input, contextOf(checkedUser(user), signal));
   });
 }

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { OrielError } from "../errors.ts";
+import { traced } from "../operate/spans.ts";
 import { parseInputAsync } from "../parse-input.ts";
 import type { State } from "../state/state.ts";
 import type { User } from "../user.ts";
@@ -71,7 +72,12 @@ function withoutRefusedNulls(input: unknown, issues: readonly z.core.$ZodIssue[]
   return copy;
 }
 
-export async function runAction(action: Action, input: unknown, context: ActionContext): Promise<object> {
+export function runAction(name: string, action: Action, input: unknown, context: ActionContext): Promise<object> {
+  const facts = { attributes: { "oriel.action.name": name }, signal: context.signal };
+  return traced(`action ${name}`, facts, () => checkAndRun(action, input, context));
+}
+
+async function checkAndRun(action: Action, input: unknown, context: ActionContext): Promise<object> {
   const { data, error } = await action.input.safeParseAsync(input ?? {});
   const repaired = error && withoutRefusedNulls(input ?? {}, error.issues);
   const parsed = data ?? (await parseInputAsync(action.input, repaired, { code: "invalid_input", subject: "input" }));

@@ -8,6 +8,7 @@ import {
 } from "@modelcontextprotocol/server";
 import { publicError } from "../errors.ts";
 import type { Logger } from "../logger.ts";
+import { tracedToolCall } from "../operate/spans.ts";
 import type { Changes, ListName } from "../server/changes.ts";
 import type { ShellParts } from "../shell/shell-parts.ts";
 import { checkedUser, type User } from "../user.ts";
@@ -72,7 +73,9 @@ export class McpApp {
       ttlMs: live ? 0 : ttlMs,
     }));
     server.setRequestHandler("tools/call", ({ params }, { mcpReq }) =>
-      this.#call(params.name, params.arguments ?? {}, user, mcpReq.signal),
+      tracedToolCall(params.name, { kind: "SERVER", meta: mcpReq._meta, signal: mcpReq.signal }, () =>
+        this.#call(params.name, params.arguments ?? {}, user, mcpReq.signal),
+      ),
     );
     server.setRequestHandler("resources/list", () => ({
       resources: [...[...views.values()].map((view) => view.resource), ...shell.resources],
@@ -129,7 +132,7 @@ export class McpApp {
     try {
       if (action) {
         const input = isHumanOnly(action) ? await proofs.spend(user, name, given) : given;
-        const output = await runAction(action, input, context);
+        const output = await runAction(name, action, input, context);
         return Object.hasOwn(viewOnly, name) ? viewOnlyResultOf(output) : await resultOf(action, output, context);
       }
       const output = await live?.call(name, given, context);

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { Kysely, PostgresDialect, sql as raw } from "kysely";
 import pg from "pg";
 import type { Logger } from "../logger.ts";
+import { queryTracer } from "../operate/spans.ts";
 import type { AnyTables, Connection } from "./connection.ts";
 import { PostgresSession } from "./postgres-session.ts";
 
@@ -17,7 +18,7 @@ export async function connectPostgres(connectionString: string, logger: Logger):
   const pool = new pg.Pool({ ...config, types, max: POOL_SIZE });
   // An unheard error event would end the process. A query on that connection fails with the cause.
   pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
-  const sql = new Kysely<AnyTables>({ dialect: new PostgresDialect({ pool }) });
+  const sql = new Kysely<AnyTables>({ dialect: new PostgresDialect({ pool }), log: queryTracer("postgresql") });
   let session: PostgresSession | undefined;
   const close = async () => {
     await session?.close();

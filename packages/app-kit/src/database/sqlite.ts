@@ -2,6 +2,7 @@ import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { Kysely, SqliteAdapter, SqliteDialect, type SqliteStatement } from "kysely";
 import Sqlite from "libsql";
+import { queryTracer } from "../operate/spans.ts";
 import type { AnyTables, Connection } from "./connection.ts";
 import { IN_MEMORY } from "./location.ts";
 import { alone } from "./processes.ts";
@@ -36,6 +37,6 @@ export async function connectSqlite(path: string): Promise<Connection> {
     return statement;
   };
   const dialect = new Dialect({ database: { prepare, close: () => database.close() } });
-  const sql = new Kysely<AnyTables>({ dialect });
+  const sql = new Kysely<AnyTables>({ dialect, log: queryTracer("sqlite") });
   return { sql, join: async () => alone(), close: () => sql.destroy() };
 }

@@ -9,6 +9,7 @@ import {
   UrlElicitationRequiredError,
 } from "@modelcontextprotocol/client";
 import { OrielError } from "@oriel/app-kit";
+import { withTrace } from "@oriel/app-kit/operate";
 import { clipped } from "@oriel/app-kit/untrusted";
 import type { Connection } from "../partners/connection.ts";
 import { withOutcome } from "../partners/failure.ts";
@@ -41,9 +42,10 @@ export async function sendCall(
   connection: Connection,
   tool: Tool,
   args: Record<string, unknown> | undefined,
-  { signal, timeoutMs, onProgress, elicit, meta }: CallOptions,
+  { signal, timeoutMs, onProgress, elicit, meta: given }: CallOptions,
 ): Promise<CallToolResult> {
   signal.throwIfAborted();
+  const meta = withTrace(given);
   const call = new AbortController();
   const stop = () => call.abort(signal.reason);
   signal.addEventListener("abort", stop);

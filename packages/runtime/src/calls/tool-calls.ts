@@ -10,6 +10,7 @@ import { type Caller, isDestructive, toolRefused } from "../partners/policy.ts";
 import type { Approval, PageEvent } from "../wire.ts";
 import { type ApprovalStore, callDigest } from "./approval-store.ts";
 import type { AuditEntry } from "./audit.ts";
+import { tracedCall } from "./call-span.ts";
 import type { Elicitations, ShowAsk } from "./elicitations.ts";
 import { hostContext } from "./host-context.ts";
 import { askToConnect, NeedsPerson } from "./needs-person.ts";
@@ -77,7 +78,7 @@ export class ToolCalls {
   /** Throws `NeedsPerson` only when the request has `showAsk` or `canAsk`. */
   make(request: CallRequest): Promise<CallToolResult> {
     const asking = { canAsk: request.showAsk !== undefined, ...request };
-    return this.attempt(asking, (notes) => this.send(asking, notes));
+    return tracedCall(asking, () => this.attempt(asking, (notes) => this.send(asking, notes)));
   }
 
   /** Counts and audits one piece of work at a server, which need not be a call: a skill is read this way too. */

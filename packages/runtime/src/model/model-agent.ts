@@ -32,7 +32,7 @@ async function* cleanStream(parts: AsyncIterable<TextStreamPart<ToolSet>>, signa
 
 /** An AG-UI agent that asks the model once for each run. Unsubscribing cancels the request. */
 export class ModelAgent extends AbstractAgent {
-  private readonly model: LanguageModel;
+  readonly model: LanguageModel;
   private readonly instructions: string | undefined;
 
   constructor(model: LanguageModel, instructions: string | undefined) {

@@ -1,4 +1,5 @@
 import { type AGUIEvent, EventType, type ToolCall } from "@ag-ui/client";
+import { traced } from "@oriel/app-kit/operate";
 import { askToConnect, NeedsPerson } from "../calls/needs-person.ts";
 import type { ToolCalls } from "../calls/tool-calls.ts";
 import { originalArguments } from "../catalogue/assess-tool.ts";
@@ -112,7 +113,13 @@ async function callOwn(call: ToolCall, tool: OwnTool, input: Arguments, context:
   const { title, server } = tool.about?.(input) ?? tool;
   const card = tool.about && { toolTitle: title, serverId: server?.id, serverTitle: server?.title };
   try {
-    const work = async () => tool.answer(input, signal);
+    const attributes = {
+      "gen_ai.operation.name": "execute_tool",
+      "gen_ai.tool.name": tool.name,
+      "gen_ai.tool.call.id": call.id,
+    };
+    const work = () =>
+      traced(`execute_tool ${tool.name}`, { attributes, signal }, async () => tool.answer(input, signal));
     const attempt = { user, threadId, caller: "model", name: tool.name, toolCallId: call.id, signal, canAsk } as const;
     const answering = server && tool.countsAsCall ? calls.attempt({ ...attempt, server }, work) : work();
     const answer = await unlessAborted(answering, signal);

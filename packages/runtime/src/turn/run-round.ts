@@ -9,8 +9,10 @@ import {
   transformChunks,
 } from "@ag-ui/client";
 import { OrielError } from "@oriel/app-kit";
+import { traced } from "@oriel/app-kit/operate";
 import { fromEvent, Observable, takeUntil } from "rxjs";
 import { ModelAgent } from "../model/model-agent.ts";
+import { tracedChat } from "../model/model-span.ts";
 import { networkReason } from "../network-reason.ts";
 
 function agentFailure(cause: unknown): OrielError {
@@ -56,11 +58,25 @@ function checkedEvents(template: AbstractAgent, { threadId, messages, state, ...
   });
 }
 
+interface Round {
+  signal: AbortSignal;
+  onEvent(event: AGUIEvent): void;
+}
+
 /** Runs the agent once. Everything between its first event and its last goes to `onEvent`. */
-export async function runRound(
+export function runRound(agent: AbstractAgent, input: RunAgentInput, round: Round): Promise<RunFinishedEvent> {
+  const [{ threadId }, { signal }] = [input, round];
+  const run = () => follow(agent, input, round);
+  if (agent instanceof ModelAgent)
+    return tracedChat(agent.model, { threadId, signal, usageOf: ({ usage }) => usage?.[0] }, run);
+  const attributes = { "gen_ai.operation.name": "invoke_agent", "gen_ai.conversation.id": threadId };
+  return traced("invoke_agent", { kind: "CLIENT", attributes, signal }, run);
+}
+
+async function follow(
   agent: AbstractAgent,
   input: RunAgentInput,
-  { signal, onEvent }: { signal: AbortSignal; onEvent(event: AGUIEvent): void },
+  { signal, onEvent }: Round,
 ): Promise<RunFinishedEvent> {
   signal.throwIfAborted();
   // Our own agent has no middleware and needs no checking, so it is spared `runAgent`'s copies of the thread.

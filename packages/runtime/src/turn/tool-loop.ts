@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { AbstractAgent, AGUIEvent, Context, RunAgentInput, RunFinishedEvent, ToolCall } from "@ag-ui/client";
 import type { User } from "@oriel/app-kit";
+import { traced } from "@oriel/app-kit/operate";
 import type { AttachmentStore } from "../attachments/attachment-store.ts";
 import { contentWithFiles } from "../attachments/file-parts.ts";
 import type { ToolCalls } from "../calls/tool-calls.ts";
@@ -107,7 +108,14 @@ function runFitted(
 /** Runs the agent, answers its calls to partners, and runs it again, until it replies, or waits for the browser or the person. */
 export function runToolLoop(services: LoopServices, run: LoopRun): Promise<Ending> {
   const views = new CallViews(services.views, { user: run.user, threadId: run.input.threadId });
-  return runRounds(services, run, views).finally(() => views.close());
+  const attributes = {
+    "gen_ai.operation.name": "invoke_agent",
+    "gen_ai.agent.name": "oriel",
+    "gen_ai.conversation.id": run.input.threadId,
+  };
+  return traced("invoke_agent oriel", { attributes, signal: run.signal }, () =>
+    runRounds(services, run, views).finally(() => views.close()),
+  );
 }
 
 /** Says whether every call of the turn now has its result. */

@@ -2,6 +2,7 @@ import { OrielError, parseInput, RateLimit, type User } from "@oriel/app-kit";
 import { type LanguageModel, type ModelMessage, streamText } from "ai";
 import { z } from "zod";
 import { modelFailure } from "../model/model-failure.ts";
+import { tracedChat } from "../model/model-span.ts";
 import type { AttachedServer } from "../partners/attached-server.ts";
 import { PARAMS } from "./relay.ts";
 
@@ -80,18 +81,22 @@ export class Sampler {
       throw new OrielError("rate_limited", message);
     }
 
-    const answer = streamText({
-      model,
-      system: request.systemPrompt,
-      messages: request.messages satisfies ModelMessage[],
-      maxOutputTokens: Math.min(request.maxTokens, maxTokens),
-      temperature: request.temperature,
-      stopSequences: request.stopSequences,
-      abortSignal: signal,
-      onError: () => {},
-    });
-    try {
+    const ask = async () => {
+      const answer = streamText({
+        model,
+        system: request.systemPrompt,
+        messages: request.messages satisfies ModelMessage[],
+        maxOutputTokens: Math.min(request.maxTokens, maxTokens),
+        temperature: request.temperature,
+        stopSequences: request.stopSequences,
+        abortSignal: signal,
+        onError: () => {},
+      });
       for await (const part of answer.fullStream) if (part.type === "error") throw part.error;
+      return { answer, usage: await answer.usage };
+    };
+    try {
+      const { answer } = await tracedChat(model, { signal, usageOf: ({ usage }) => usage }, ask);
       return {
         role: "assistant",
         content: { type: "text", text: await answer.text },

@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { type Logger, shuttingDown } from "@oriel/app-kit";
+import { markFailed, traced } from "@oriel/app-kit/operate";
 import type { Table } from "../../model/data.ts";
 import { createResultCache } from "./answers.ts";
 import { withBudget } from "./budget.ts";
@@ -18,6 +19,22 @@ export interface DataEngineOptions {
   logger: Logger;
   onChange(dataset: string): void;
   onStatement?: OnStatement;
+}
+
+/** Queries of one dataset share their statements, and so one span. */
+function tracedQueries(
+  dataset: string,
+  count: number,
+  signal: AbortSignal | undefined,
+  run: () => Promise<PromiseSettledResult<Table>[]>,
+) {
+  const attributes = { "oriel.dataset.name": dataset, "oriel.query.count": count };
+  return traced(`query ${dataset}`, { attributes, signal }, async (span) => {
+    const outcomes = await run();
+    const failure = outcomes.find((outcome) => outcome.status === "rejected");
+    if (failure && !signal?.aborted) markFailed(span, failure.reason);
+    return outcomes;
+  });
 }
 
 /** Opens every dataset, or throws an error that names one that is wrong. */
@@ -66,7 +83,9 @@ export async function openDataEngine({ datasets: configs, ...options }: DataEngi
         await Promise.all(
           [...names].map(async (name) => {
             const own = requests.filter(({ query }) => query.dataset === name);
-            outcomes.set(name, await byName.get(name)?.run(user, own, budget));
+            const dataset = byName.get(name);
+            if (dataset)
+              outcomes.set(name, await tracedQueries(name, own.length, signal, () => dataset.run(user, own, budget)));
           }),
         );
         return requests.map(

@@ -1,4 +1,5 @@
 import { publicError, type User } from "@oriel/app-kit";
+import { untraced } from "@oriel/app-kit/operate";
 import { KeyedQueue } from "../../keyed-queue.ts";
 import { unlessAborted } from "../../turn/unless-aborted.ts";
 import type { Core } from "../core.ts";
@@ -51,7 +52,10 @@ export class Scheduler {
   }
 
   tick(): Promise<void> {
-    return this.ticks.add("", async () => this.timer && this.work().catch((error) => this.report(error)));
+    return this.ticks.add(
+      "",
+      async () => this.timer && untraced(() => this.work()).catch((error) => this.report(error)),
+    );
   }
 
   async close(): Promise<void> {
