@@ -11,7 +11,7 @@ import { promisify } from "node:util";
 const execute = promisify(execFile);
 const DEBIAN = "/usr/lib/postgresql";
 
-function findPrograms() {
+export function findPrograms() {
   const versions = existsSync(DEBIAN) ? readdirSync(DEBIAN).sort((a, b) => Number(b) - Number(a)) : [];
   const folders = [...versions.map((name) => join(DEBIAN, name, "bin")), ...(process.env.PATH ?? "").split(delimiter)];
   const found = folders.find((folder) => existsSync(join(folder, "initdb")));

@@ -24,6 +24,8 @@ describe("measure", () => {
     { unit: "calls/s", goal: { ratio: 1 }, ratio: 0.25, goalMet: false },
     { unit: "kB", goal: { atMost: 10 }, ratio: 4, goalMet: true },
     { unit: "kB", goal: { atMost: 9 }, ratio: 4, goalMet: false },
+    { unit: "MiB", goal: { atMostMore: -30 }, ratio: 4, goalMet: true },
+    { unit: "MiB", goal: { atMostMore: -31 }, ratio: 4, goalMet: false },
   ] as const)("rates 10 against 40 $unit at $ratio, with the goal $goal", async ({ unit, goal, ratio, goalMet }) => {
     expect(await measure(row({ unit, goal }), "")).toMatchObject({ ratio, goalMet });
   });

@@ -37,6 +37,11 @@ async function takeTurns(row: Row, directory: string) {
   }
 }
 
+function meets(goal: NonNullable<Row["goal"]>, ratio: number, subject: number, baseline: number): boolean {
+  if ("ratio" in goal) return ratio >= goal.ratio;
+  return subject <= ("atMost" in goal ? goal.atMost : baseline + goal.atMostMore);
+}
+
 /** Runs one row. A single wrong answer fails it, so that a fast failure never counts as a win. */
 export async function measure(row: Row, directory: string): Promise<Result> {
   const { id, title, unit, against, goal } = row;
@@ -45,6 +50,6 @@ export async function measure(row: Row, directory: string): Promise<Result> {
   const baseline = summarise(figures.baseline, unit);
   const floor = figures.floor.length > 0 ? summarise(figures.floor, unit) : undefined;
   const ratio = unit === "calls/s" ? subject.median / baseline.median : baseline.median / subject.median;
-  const goalMet = goal && ("ratio" in goal ? ratio >= goal.ratio : subject.median <= goal.atMost);
+  const goalMet = goal && meets(goal, ratio, subject.median, baseline.median);
   return { id, title, unit, against, goal, subject, baseline, floor, ratio, goalMet };
 }

@@ -21,7 +21,9 @@ function figure(summary?: Summary): string {
 
 function verdict({ goal, goalMet, unit }: Result): string {
   if (!goal) return "";
-  return `${"ratio" in goal ? `${goal.ratio}x` : `≤ ${goal.atMost} ${unit}`}, ${goalMet ? "met" : "missed"}`;
+  const outcome = goalMet ? "met" : "missed";
+  if ("ratio" in goal) return `${goal.ratio}x, ${outcome}`;
+  return `≤ ${"atMost" in goal ? goal.atMost : `+${goal.atMostMore}`} ${unit}, ${outcome}`;
 }
 
 function cells(result: Result): string[] {

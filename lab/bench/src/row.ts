@@ -21,13 +21,15 @@ export interface Row {
   id: string;
   title: string;
   /** More is better for `calls/s`, and less for the others. */
-  unit: "ms" | "kB" | "calls/s";
+  unit: "ms" | "kB" | "MiB" | "calls/s";
   /** Names the baseline, unless it is stock CopilotKit. */
   against?: string;
-  /** How many times better than the baseline Oriel should be, or a ceiling for its own figure. */
-  goal?: { ratio: number } | { atMost: number };
+  /** How many times better than the baseline Oriel should be, a ceiling for its figure, or for its excess over the baseline. */
+  goal?: { ratio: number } | { atMost: number } | { atMostMore: number };
   /** It is slow, and runs only when a filter is its whole id. */
   isOptIn?: boolean;
+  /** Why this machine cannot run it. */
+  skip?: string;
   samples: number;
   /** The most unrecorded samples that each contender takes first. Warming up also ends after a fixed time. */
   warmUps: number;

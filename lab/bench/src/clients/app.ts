@@ -5,7 +5,7 @@ import { type CallToolResult, Client, StreamableHTTPClientTransport } from "@mod
 import type { Scope } from "../row.ts";
 import type { Host } from "../services/hosts.ts";
 import { post } from "./post.ts";
-import { run } from "./run.ts";
+import { type Run, run } from "./run.ts";
 import { Thread } from "./thread.ts";
 
 /** Calls an echo partner's app-only tool, checks the answer, and returns the milliseconds that it took. */
@@ -22,10 +22,14 @@ export function checked(send: (params: { name: string; arguments: { text: string
   };
 }
 
-/** Opens an app in a new thread. Its calls take the route that the side's own chat uses. */
+/** Opens an app in a new thread. */
 export async function openApp(host: Host, serverId: string): Promise<AppCall> {
   const thread = new Thread(host);
-  const { view } = await thread.showApp(serverId);
+  return callsOf(thread, (await thread.showApp(serverId)).view);
+}
+
+/** An app's calls take the route that the side's own chat uses. */
+export function callsOf({ host, id: threadId }: Thread, view: Required<Run>["view"]): AppCall {
   return checked(async (params) => {
     const request = { method: "tools/call", params };
     if (host.side === "oriel") {
@@ -33,8 +37,8 @@ export async function openApp(host: Host, serverId: string): Promise<AppCall> {
       return response.result;
     }
     // No history goes with it, which is the best that stock's `messageFilter` can do.
-    const __proxiedMCPRequest = { serverId, serverHash: view.serverHash, ...request };
-    return (await run(host, thread.id, [], { __proxiedMCPRequest })).result;
+    const __proxiedMCPRequest = { serverId: view.serverId, serverHash: view.serverHash, ...request };
+    return (await run(host, threadId, [], { __proxiedMCPRequest })).result;
   });
 }
 

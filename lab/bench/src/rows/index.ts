@@ -12,6 +12,9 @@ import { firstTokenManyPartners, firstTokenOnePartner } from "./first-token.ts";
 import { livePatch } from "./live-patch.ts";
 import { longReply } from "./long-reply.ts";
 import { longThread } from "./long-thread.ts";
+import { manyStreamsRows } from "./many-streams.ts";
+import { manyThreadsRows } from "./many-threads.ts";
+import { memoryRows } from "./memory.ts";
 import { partnerLoadRows } from "./partner-load.ts";
 import { reopenApps } from "./reopen-apps.ts";
 import { appScript, chatScript } from "./script-size.ts";
@@ -42,4 +45,7 @@ export const rows: Row[] = [
   ...csvReadyRows,
   ...actionCallRows,
   livePatch,
+  ...manyStreamsRows,
+  ...memoryRows,
+  ...manyThreadsRows,
 ];

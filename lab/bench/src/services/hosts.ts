@@ -9,6 +9,8 @@ export type Side = "oriel" | "stock";
 export interface Host {
   side: Side;
   url: string;
+  /** Who Oriel takes the client for. Stock has no users. */
+  user?: string;
 }
 
 export interface HostsOptions {

@@ -27,7 +27,7 @@ export async function start({
     Object.fromEntries(Object.entries(partners).map(([id, url]) => [idIn(threadId, id), { url, trust: true }]));
   const oriel = await createOriel({
     model: scriptedModel(script),
-    identify: () => ({ id: "bench", name: "Benchmark" }),
+    identify: ({ headers }) => ({ id: headers.get("x-user") ?? "bench", name: "Benchmark" }),
     servers: servers === "fixed" ? serversOf() : serversOf,
     searchAbove,
     basePath: BASE_PATH,

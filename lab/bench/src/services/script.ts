@@ -10,12 +10,27 @@ export const plainReply = (text: string, messages: number, tools: number): strin
 const PACE = { tokens: 20, delayMs: 20 };
 export const COMPOSE_MS = PACE.tokens * PACE.delayMs;
 
+export const MEETING_TOKENS = 50;
+/** Each token names its turn, so that one in the wrong stream shows. */
+export const meetingReply = (tag: string): string => words(MEETING_TOKENS).replaceAll("w", `${tag}-`);
+
+const waiting: Array<() => void> = [];
+
+/** Holds every turn until `count` have reached the model. */
+async function meet(count: number, tag: string): Promise<ScriptStep> {
+  await new Promise<void>((resolve) => {
+    if (waiting.push(resolve) === count) for (const release of waiting.splice(0)) release();
+  });
+  return { text: meetingReply(tag), delayMs: PACE.delayMs };
+}
+
 /**
- * The model of both sides. It knows `write <count> [pause in ms]`, `call <tool> [text]`, which is instant, and
- * `compose <tool>`, which takes time to write the call.
+ * The model of both sides. It knows `write <count> [pause in ms]`, `call <tool> [text]`, which is instant,
+ * `compose <tool>`, which takes time to write the call, and `meet <turns> <tag>`.
  */
-export function script({ userText, messages, tools, results }: ScriptPrompt): ScriptStep {
+export function script({ userText, messages, tools, results }: ScriptPrompt): ScriptStep | Promise<ScriptStep> {
   const [verb, object = "", text] = userText.split(" ");
+  if (verb === "meet") return meet(Number(object), text ?? "");
   if (verb === "write") return { text: words(Number(object)), delayMs: Number(text ?? 0) };
   // CopilotKit's agent adds tools of its own, for shared state.
   const partnerTools = tools.filter(({ name }) => !name.startsWith("AGUI"));
