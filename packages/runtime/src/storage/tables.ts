@@ -1,6 +1,7 @@
 import type { Kysely, Migration } from "kysely";
 import type { AttachmentTables } from "../attachments/tables.ts";
 import type { CallTables } from "../calls/tables.ts";
+import type { SessionTables } from "../partners/sessions/tables.ts";
 import type { SignInTables } from "../sign-in/tables.ts";
 import type { ThreadTables } from "../threads/tables.ts";
 import type { ViewTables } from "../views/tables.ts";
@@ -10,9 +11,10 @@ import { threadList } from "./003-thread-list.ts";
 import { attachments } from "./004-attachments.ts";
 import { approvals } from "./005-approvals.ts";
 import { signIns } from "./006-sign-ins.ts";
+import { partnerSessions } from "./007-partner-sessions.ts";
 
 /** The prefix lets Oriel share a database with the product. Columns named `*_json` hold JSON, and times are milliseconds since the epoch. */
-export type Tables = ThreadTables & ViewTables & AttachmentTables & CallTables & SignInTables;
+export type Tables = ThreadTables & ViewTables & AttachmentTables & CallTables & SignInTables & SessionTables;
 
 /** The database, or a transaction in it. */
 export type Sql = Kysely<Tables>;
@@ -25,4 +27,5 @@ export const migrations: Record<string, Migration> = {
   "004": attachments,
   "005": approvals,
   "006": signIns,
+  "007": partnerSessions,
 };
