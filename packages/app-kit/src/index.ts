@@ -1,5 +1,6 @@
 export { messageOf, OrielError, publicError, shuttingDown } from "./errors.ts";
 export { consoleLogger, type Logger } from "./logger.ts";
+export { OpenLimit } from "./open-limit.ts";
 export { parseInput } from "./parse-input.ts";
 export { RateLimit } from "./rate-limit.ts";
 export { callable, serviceOptions } from "./service-options.ts";

@@ -1,7 +1,7 @@
 import type { Context, MiddlewareHandler } from "hono";
 import { cors } from "hono/cors";
 import { OrielError } from "../errors.ts";
-import type { ApiEnv } from "../http/create-api.ts";
+import { type ApiEnv, userAdmission } from "../http/create-api.ts";
 import { isOwnOrigin, originGuard } from "../http/origin-guard.ts";
 import type { Addresses } from "./addresses.ts";
 import { type Authority, invalidToken, type Refusal } from "./authority.ts";
@@ -20,6 +20,7 @@ export function requireCaller(
   { addresses, authority, streams }: { addresses: Addresses; authority: Authority; streams: Streams },
 ): MiddlewareHandler<ApiEnv> {
   const guardOrigin = originGuard(allowedOrigins);
+  const proceedAs = userAdmission();
 
   function challenge(context: Context, origin: string, path: string, refusal?: Refusal): void {
     const fields = {
@@ -49,8 +50,7 @@ export function requireCaller(
     const ask = token === undefined ? loggedInUser : bearerUser;
     const user = caller?.user ?? (mayUseLogin && (await ask(identify, request, context.env?.incoming)));
     if (!user) return challenge(context, origin, path, token === undefined ? undefined : UNKNOWN_TOKEN);
-    context.set("user", user);
-    await next();
+    await proceedAs(context, user, next);
     if (caller && request.headers.get("mcp-method") === "subscriptions/listen") {
       context.res = streams.watch(context.res, caller.connectionId, caller.holds);
     }

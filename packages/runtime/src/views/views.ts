@@ -1,4 +1,4 @@
-import { OrielError, parseInput, type User } from "@oriel/app-kit";
+import { OrielError, parseInput, RateLimit, type User } from "@oriel/app-kit";
 import { askToConnect, NeedsPerson } from "../calls/needs-person.ts";
 import type { ToolCalls } from "../calls/tool-calls.ts";
 import { ownerIdOf, workspaceOf } from "../membership.ts";
@@ -25,6 +25,8 @@ import { MAX_CAUSE_CHARACTERS, MAX_CONTEXT_CHARACTERS } from "./view-reports.ts"
 import type { StoredView, View, ViewStore } from "./view-store.ts";
 
 const MAX_STATE_KIB = 64;
+/** Of one user's views of one server. Tool calls and sampling have limits of their own. */
+const REQUESTS_PER_MINUTE = 6000;
 /** The code with which the MCP Apps specification has a host refuse. */
 const HOST_REFUSAL = -32000;
 
@@ -39,6 +41,7 @@ interface ViewServices {
 
 /** What an app asks of the host. None of it is a run, or enters the thread's messages. */
 export class Views {
+  private readonly rate = new RateLimit();
   private readonly store: ViewStore;
   private readonly services: ViewServices;
 
@@ -105,7 +108,10 @@ export class Views {
       if (!view.hasInput && (isSampling || method === "tools/call")) await this.untilWritten(view);
       signal.throwIfAborted();
       if (isSampling) return { result: await this.services.sampler.sample(server, user, params, signal) };
-      if (method !== "tools/call") return { result: await relay(server, user, method, params, signal) };
+      if (method !== "tools/call") {
+        this.count(view);
+        return { result: await relay(server, user, method, params, signal) };
+      }
       const { name: asked, arguments: args } = parseInput(callParams, params, PARAMS);
       const { name, isForeign } = await readToolName(server, user, asked);
       if (isForeign) code = HOST_REFUSAL;
@@ -134,11 +140,13 @@ export class Views {
   }
 
   setContext(view: View, { content, structuredContent }: ViewContext): Promise<void> {
+    this.count(view);
     const text = [contentText(content), JSON.stringify(structuredContent)].filter(Boolean).join("\n");
     return this.store.setContext(view.id, bounded(text, MAX_CONTEXT_CHARACTERS));
   }
 
   setState(view: View, state: ViewState["state"]): Promise<void> {
+    this.count(view);
     if (Buffer.byteLength(JSON.stringify(state)) > MAX_STATE_KIB * 1024) {
       throw new OrielError("too_large", `An app's state may be at most ${MAX_STATE_KIB} KiB.`, { status: 413 });
     }
@@ -146,11 +154,18 @@ export class Views {
   }
 
   setFailure(view: View, failure: AppFailure | null): Promise<void> {
+    this.count(view);
     // More than the model reads, so that it is still told of the cut.
     return this.store.setFailure(
       view.id,
       failure && { ...failure, message: failure.message.slice(0, 4 * MAX_CAUSE_CHARACTERS) },
     );
+  }
+
+  private count({ ownerId, serverId, serverTitle }: View): void {
+    if (this.rate.take(`${serverId} ${ownerId}`, REQUESTS_PER_MINUTE)) return;
+    const message = `The apps of ${serverTitle} may make ${REQUESTS_PER_MINUTE} requests a minute. Try again later.`;
+    throw new OrielError("rate_limited", message, { status: 429 });
   }
 
   /** Many apps call a tool as soon as they start, which here can be before the model has finished asking for them. */
