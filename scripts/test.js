@@ -4,7 +4,7 @@ import { run } from "./run.js";
 prepare();
 run("npx biome check .");
 run("npx tsc -b");
-run("npx vitest run");
+run('npx vitest run --exclude "**/*.processes.test.ts"');
 
 const { chromiumProblem } = await import("@oriel/cli/chromium");
 const problem = chromiumProblem();

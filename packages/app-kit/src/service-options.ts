@@ -25,7 +25,7 @@ export function serviceOptions(defaultBasePath: string) {
       .string()
       .min(1)
       .refine(
-        (value) => isPostgres(value) || !value.includes("://"),
+        (value) => isPostgres(value) || !/:\/\/|\b(host|dbname|password)=/i.test(value),
         'must be the path of a SQLite file, a postgres:// address or ":memory:"',
       )
       .default("data/oriel.db"),

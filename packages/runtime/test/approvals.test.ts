@@ -75,8 +75,7 @@ test("a crash leaves a waiting call open, and never repeats one that was approve
   await first.oriel.close();
   withDatabase(database, (sql) =>
     sql.exec(`update oriel_threads set run_holder = 'gone';
-      update oriel_messages set message_json = json_set(message_json, '$.content.answer', 'once')
-      where message_json ->> '$.content.tool' = 'wipe'`),
+      update oriel_messages set message_json = replace(message_json, '"tool":"wipe"', '"tool":"wipe","answer":"once"')`),
   );
   const { chat, calls } = await start({ database });
   const reopened = chat();

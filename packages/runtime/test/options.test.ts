@@ -31,7 +31,10 @@ test.each([
   [{ allowedOrigins: ["*"] }, /allowedOrigins\[0\]: must be an origin/],
   [{ maxRounds: 0 }, /maxRounds/],
   [{ basePath: "api/" }, /basePath: must be a path/],
-  [{ database: "mysql://user:hunter2@db/x" }, /database: must be the path of a SQLite file, or ":memory:"$/],
+  [
+    { database: "mysql://user:hunter2@db/x" },
+    /database: must be the path of a SQLite file, a postgres:\/\/ address or ":memory:"$/,
+  ],
 ])("%o fails at start-up and names itself", async (options, message) => {
   vi.stubEnv("ANTHROPIC_API_KEY", undefined);
   const error = await createOriel({ ...valid, ...options } as any).catch((thrown) => thrown);

@@ -7,8 +7,9 @@ export type AnyTables = any;
 /** One database, shared by the services of this process. */
 export interface Connection {
   sql: Kysely<AnyTables>;
-  /** Where the tables are, in a database that has schemas. */
-  schema?: string;
+  address?: string;
+  /** Lends the database with no limit on the time of a statement. */
+  patiently(work: (sql: Kysely<AnyTables>) => Promise<void>): Promise<void>;
   join(service: string): Promise<Processes & { leave?(): Promise<void> }>;
   close(): Promise<void>;
 }

@@ -1,22 +1,26 @@
 import { resolve } from "node:path";
-import { type Kysely, type Migration, Migrator } from "kysely";
-import { messageOf, OrielError } from "../errors.ts";
+import type { Kysely } from "kysely";
+import { OrielError } from "../errors.ts";
 import { consoleLogger, type Logger } from "../logger.ts";
 import type { Connection } from "./connection.ts";
 import { IN_MEMORY, isPostgres, nameOf } from "./location.ts";
+import { type Migrations, migrate } from "./migrate.ts";
+import { causeOf, isOutage } from "./outages.ts";
 import type { Processes } from "./processes.ts";
 
 export interface Database<Tables> {
   sql: Kysely<Tables>;
   processes: Processes;
+  /** Of PostgreSQL, for a library that needs a connection of its own. It may hold a password. */
+  address?: string;
   /** Brings the tables of an optional part of the service up to date. */
-  extend<More>(name: string, migrations: Record<string, Migration>): Promise<Kysely<Tables & More>>;
+  extend<More>(name: string, migrations: Migrations): Promise<Kysely<Tables & More>>;
   close(): Promise<void>;
 }
 
 interface Service {
   name: string;
-  migrations: Record<string, Migration>;
+  migrations: Migrations;
   logger?: Logger;
 }
 
@@ -26,21 +30,7 @@ const shared = new Map<string, { connection: Promise<Connection>; holders: numbe
 
 async function connect(location: string, logger: Logger): Promise<Connection> {
   if (isPostgres(location)) return (await import("./postgres.ts")).connectPostgres(location, logger);
-  return (await import("./sqlite.ts")).connectSqlite(location);
-}
-
-async function migrate({ sql, schema }: Connection, name: string, migrations: Service["migrations"]): Promise<void> {
-  const { error } = await new Migrator({
-    db: sql,
-    provider: { getMigrations: async () => migrations },
-    migrationTableSchema: schema,
-    migrationTableName: `${name}_migrations`,
-    migrationLockTableName: `${name}_migration_lock`,
-  }).migrateToLatest();
-  if (!error) return;
-  throw /previously executed migration .* is missing/.test(messageOf(error))
-    ? new Error("A newer release of Oriel wrote it, and it was left untouched.")
-    : error;
+  return (await import("./sqlite.ts")).connectSqlite(location, logger);
 }
 
 /** Opens a SQLite file or a PostgreSQL database, and brings the tables of one service up to date. Services may share it. */
@@ -61,22 +51,22 @@ export async function openDatabase<Tables>(
     await (await held.connection.catch(() => undefined))?.close();
   }
   const close = () => (closed ??= release());
-  const unusable = (cause: unknown) =>
-    new OrielError("database_unusable", `Cannot open the \`database\` at ${nameOf(location)}. ${messageOf(cause)}`, {
-      status: 500,
-      cause,
-    });
+  function unusable(error: unknown): OrielError {
+    const cause = isOutage(error) ? error.cause : error;
+    const message = `Cannot open the \`database\` at ${nameOf(location)}. ${causeOf(cause)}`;
+    return new OrielError("database_unusable", message, { status: 500, cause });
+  }
   try {
     const connection = await held.connection;
-    const { sql } = connection;
+    const { sql, address } = connection;
     await migrate(connection, name, migrations);
     processes = await connection.join(name);
-    const extend = (part: string, more: Service["migrations"]) =>
+    const extend = (part: string, more: Migrations) =>
       migrate(connection, part, more).then(
         () => sql,
         (cause) => Promise.reject(unusable(cause)),
       );
-    return { sql, processes, extend, close };
+    return { sql, processes, address, extend, close };
   } catch (cause) {
     await close();
     throw unusable(cause);

@@ -146,8 +146,12 @@ export class PostgresSession {
   #reconnect(): void {
     const attempt = () =>
       this.open().then(
-        // It comes back to this process too.
-        () => this.send({ from: "", topic: GAP, message: null }),
+        () => {
+          if (this.#isClosed) return;
+          this.#logger.info("Connected to the database again.");
+          // It comes back to this process too.
+          this.send({ from: "", topic: GAP, message: null });
+        },
         () => this.#isClosed || this.#reconnect(),
       );
     this.#timer = setTimeout(attempt, RECONNECT_MS);

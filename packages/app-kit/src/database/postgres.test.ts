@@ -44,5 +44,7 @@ describe.skipIf(!POSTGRES)("on PostgreSQL", () => {
 
 test("the address of a database that cannot be reached is named without its password", async () => {
   const opening = openDatabase("postgres://me:p@ss@127.0.0.1:1/db?password=other", { name: "s", migrations });
-  await expect(opening).rejects.toThrow("Cannot open the `database` at postgres://127.0.0.1:1/db. ");
+  await expect(opening).rejects.toThrow(
+    "Cannot open the `database` at postgres://127.0.0.1:1/db. connect ECONNREFUSED",
+  );
 });

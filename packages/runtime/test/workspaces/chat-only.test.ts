@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { rowCounts, withDatabase } from "../support/database.ts";
+import { rowCounts, tablesOf, withDatabase } from "../support/database.ts";
 import { startHost } from "../support/host.ts";
 import { scratchFile } from "../support/serve.ts";
 import { startWorkspaceHost } from "../support/workspace-host.ts";
@@ -23,8 +23,7 @@ test("a runtime without workspaces loads none of their modules, makes none of th
   for (const path of ["/workspaces", "/w/personal/threads", "/w/personal/apps", "/mcp/personal", "/invitations/a"]) {
     expect((await host.json(path)).code).toBe("not_found");
   }
-  const tables = withDatabase(database, (sqlite) => sqlite.prepare("select name from sqlite_master").all());
-  expect(JSON.stringify(tables)).not.toContain("workspace");
+  expect(tablesOf(database).join()).not.toContain("workspace");
   await expect(import("../../src/workspaces/index.ts")).rejects.toThrow();
 });
 

@@ -1,6 +1,6 @@
 import { McpServer } from "@modelcontextprotocol/server";
 import { afterEach, expect, test, vi } from "vitest";
-import { rowCounts, withDatabase } from "../support/database.ts";
+import { copyDatabase, rowCounts, withDatabase } from "../support/database.ts";
 import { call } from "../support/host.ts";
 import { oauthPartner, signIn } from "../support/oauth-partner.ts";
 import { modernPartner, text } from "../support/partners.ts";
@@ -120,7 +120,7 @@ test("after a crash, a deleted workspace's `removing` waits for the lease and is
   await heard("hello install", "goodbye");
   // The file as a process that was killed at this moment would leave it.
   const crashed = scratchFile("crashed.db");
-  withDatabase(file, (database) => database.exec(`vacuum into '${crashed}'`));
+  copyDatabase(file, crashed);
   await host.oriel.close();
 
   state.answer = undefined;

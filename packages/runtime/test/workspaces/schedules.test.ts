@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { openBuiltIn } from "../support/built-in-app.ts";
-import { rowCounts, withDatabase } from "../support/database.ts";
+import { copyDatabase, rowCounts } from "../support/database.ts";
 import { call, OUR_CHAT, obedient } from "../support/host.ts";
 import { callWith } from "../support/listing-partner.ts";
 import { serverWith, text } from "../support/partners.ts";
@@ -74,7 +74,7 @@ test("a run that a crash or a shutdown cuts off is not repeated, and one that wa
   await first.history(behind, "waiting");
   await vi.waitFor(() => expect(first.host.model.prompts).toHaveLength(1), 10_000);
   // What a process that died now would leave on the disk.
-  withDatabase(database, (file) => file.exec(`vacuum into '${crashed}'`));
+  copyDatabase(database, crashed);
   await first.host.oriel.close();
 
   const next = [await start({ database }), await start({ database: crashed })];

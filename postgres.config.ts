@@ -1,0 +1,31 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+import base from "./vitest.config.ts";
+
+if (!process.env.ORIEL_TEST_POSTGRES) {
+  throw new Error("ORIEL_TEST_POSTGRES names no database. Run `npm run test:postgres`, which starts one.");
+}
+
+// The suites that store anything, with a PostgreSQL schema wherever they name a SQLite file.
+export default defineConfig({
+  ...base,
+  resolve: {
+    ...base.resolve,
+    alias: [
+      { find: /^\.\/sqlite\.ts$/, replacement: fileURLToPath(new URL("tests/in-place-of-sqlite.ts", import.meta.url)) },
+    ],
+  },
+  test: {
+    ...base.test,
+    include: [
+      "{packages,lab}/**/*.processes.test.ts",
+      "packages/{runtime,app-kit,canvas}/test/**/*.test.ts",
+      "packages/app-kit/src/{sign-in,connect}/**/*.test.ts",
+      "packages/canvas/src/session/*.test.ts",
+    ],
+    env: { ORIEL_TEST_STORAGE: "postgres" },
+    globalSetup: ["tests/postgres-database.ts"],
+    // Each worker may hold some forty connections.
+    maxWorkers: 2,
+  },
+});
