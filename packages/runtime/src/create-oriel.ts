@@ -66,6 +66,10 @@ export async function createOriel(given: OrielOptions): Promise<Oriel> {
   const vault = new Vault(options);
 
   const database = await openDatabase<Tables>(options.database, { name: "oriel_runtime", migrations, logger });
+  await vault.start(database.sql).catch(async (error) => {
+    await database.close();
+    throw error;
+  });
   const pages = new PageEvents(database.processes);
   const notify = pages.send.bind(pages);
   const inspector = options.inspect && new Inspector(options.inspect, logger);

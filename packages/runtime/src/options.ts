@@ -43,7 +43,7 @@ export interface OrielOptions {
   maxRounds?: number;
   /** Earlier turns are left out of a history that is estimated to be longer. The default is 150,000, and none for an `agent`. */
   maxHistoryTokens?: number;
-  /** A SQLite file. The default is `data/oriel.db`. */
+  /** A SQLite file, or a `postgres://` address. The default is `data/oriel.db`. */
   database?: string;
   /** The default is `/api/oriel`. */
   basePath?: string;
@@ -53,7 +53,7 @@ export interface OrielOptions {
   sandboxOrigin?: string;
   /** The origin at which browsers reach the runtime, to which partners send them back. The default is the page's. */
   publicUrl?: string;
-  /** Encrypts sign-ins to partners. The default is `ORIEL_ENCRYPTION_KEY`, or else a key file beside the database. */
+  /** Encrypts sign-ins to partners. The default is `ORIEL_ENCRYPTION_KEY`, or else a key file. */
   encryptionKey?: string;
   /** `workspaces({ … })` from `@oriel/runtime/workspaces`, for the shell. */
   workspaces?: Workspaces;

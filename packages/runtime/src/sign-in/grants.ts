@@ -83,7 +83,10 @@ export class Grants {
   async isReadable({ id, owner_id }: GrantHead): Promise<boolean> {
     const key = `${id} ${owner_id}`;
     if (this.readable.has(key)) return true;
-    if (!(await this.get(id))) return false;
+    if (!(await this.get(id))) {
+      await this.vault.check();
+      return false;
+    }
     if (this.readable.size >= MAX_KNOWN) this.readable.clear();
     this.readable.add(key);
     return true;
@@ -101,6 +104,7 @@ export class Grants {
   /** Takes the place of an earlier sign-in. */
   async add(userId: string, server: Pick<OAuthServer, "id" | "url">, secrets: Secrets): Promise<void> {
     const place = { owner_id: userId, server_id: server.id, address_digest: digest(server.url) };
+    await this.vault.claim();
     const sealed = this.vault.seal(labelOf(place), secrets);
     const fields = { id: randomUUID(), sealed, wanted_scope: null, lease_until: 0 };
     await this.sql

@@ -1,20 +1,21 @@
 import { digest } from "../digest.ts";
 import type { Sql } from "../storage/tables.ts";
-import type { Vault } from "./vault.ts";
+import type { Sealer } from "./vault.ts";
 
 /** Encrypted values of one kind. Their keys are stored only as digests. */
 export class Records<Value> {
   private readonly kind: string;
   private readonly sql: Sql;
-  private readonly vault: Vault;
+  private readonly vault: Sealer;
 
-  constructor(kind: string, sql: Sql, vault: Vault) {
+  constructor(kind: string, sql: Sql, vault: Sealer) {
     this.kind = kind;
     this.sql = sql;
     this.vault = vault;
   }
 
   async put(name: string[], value: Value, lifetimeMs?: number): Promise<void> {
+    await this.vault.claim();
     const key = digest(this.kind, ...name);
     const now = Date.now();
     const fields = { sealed: this.vault.seal(key, value), expires_at: lifetimeMs ? now + lifetimeMs : null };

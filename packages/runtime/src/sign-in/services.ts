@@ -24,7 +24,7 @@ export function signInServices({ sql, vault, logger, notify }: SignInOptions) {
     notify,
     grants: new Grants(sql, vault),
     clients: new Clients(new Records("client", sql, vault)),
-    challenges: new Challenges(new Records("challenge", sql, vault), guard),
+    challenges: new Challenges(new Records("challenge", sql, vault.common), guard),
     flows: new Records<Flow>("flow", sql, vault),
     /** Marks a user's sign-in to a server until its browser comes back. */
     attempts: new Records<true>("attempt", sql, vault),

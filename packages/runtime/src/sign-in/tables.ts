@@ -13,6 +13,8 @@ export interface SignInTables {
     /** Until then, one process is refreshing the tokens. */
     lease_until: number;
   };
+  /** On PostgreSQL, at most one row: which key every process must have. */
+  oriel_key: { id: 1; fingerprint: string };
   /** Sign-ins under way, our registrations as a client, and the servers' last challenges. */
   oriel_sign_in_records: {
     key: string;

@@ -1,3 +1,4 @@
+import { runsOnPostgres } from "@oriel/app-kit/database";
 import { type Selectable, sql } from "kysely";
 import { KeyedQueue } from "../keyed-queue.ts";
 import type { Sql, Tables } from "../storage/tables.ts";
@@ -43,11 +44,12 @@ async function writeView(transaction: Sql, view: View, hasInput: boolean) {
 async function writeCall(transaction: Sql, view: View, { toolCallId, tool, input, result }: RecordedCall) {
   await writeView(transaction, view, input !== undefined);
   const call = { tool_json: JSON.stringify(tool), input_json: toJson(input), result_json: toJson(result) };
+  const callKey = runsOnPostgres(transaction) ? sql`hashtextextended(tool_call_id, 0)` : sql`tool_call_id`;
   const position = sql<number>`(select coalesce(max(position) + 1, 0) from oriel_view_calls where view_id = ${view.id})`;
   await transaction
     .insertInto("oriel_view_calls")
     .values({ view_id: view.id, tool_call_id: toolCallId, position, ...call })
-    .onConflict((conflict) => conflict.columns(["view_id", "tool_call_id"]).doUpdateSet(call))
+    .onConflict((conflict) => conflict.expression(sql`view_id, ${callKey}`).doUpdateSet(call))
     .execute();
 }
 

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { OrielError, type User } from "@oriel/app-kit";
+import { lock } from "@oriel/app-kit/database";
 import { sql as raw } from "kysely";
 import { ownerIdIn } from "../../membership.ts";
 import { recordIntent } from "../lifecycle/intents.ts";
@@ -30,6 +31,7 @@ export class Installer {
     const { serverId, sealedAddress, reviewed } = await this.reviews.confirm(user, reviewId);
     const id = randomUUID();
     await sql.transaction().execute(async (transaction) => {
+      await lock(transaction, `installs ${workspaceId}`);
       const spent = await transaction.deleteFrom("oriel_reviews").where("id", "=", reviewId).executeTakeFirstOrThrow();
       if (spent.numDeletedRows === 0n) throw reviewNotFound();
       const others = await transaction

@@ -52,6 +52,7 @@ export class Reviews {
       throw new OrielError("rate_limited", `You may begin ${limit} such reviews a minute.`, { status: 429 });
     }
     const { review, fingerprint } = await this.examine(user, subject);
+    if (url) await core.vault.claim();
     const id = randomUUID();
     await sql.deleteFrom("oriel_reviews").where("expires_at", "<", Date.now()).execute();
     await sql

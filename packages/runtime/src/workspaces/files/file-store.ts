@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { randomUUID } from "node:crypto";
 import { OrielError, type User } from "@oriel/app-kit";
+import { lock } from "@oriel/app-kit/database";
 import { type Selectable, type SqlBool, sql } from "kysely";
 import { signedTypeOf } from "../../attachments/file-type.ts";
 import { holdsAll, termsOf } from "../../threads/thread-directory.ts";
@@ -72,6 +73,7 @@ export class FileStore {
       created_at: Date.now(),
     };
     await this.sql.transaction().execute(async (transaction) => {
+      await lock(transaction, `files ${row.workspace_id}`);
       const { count, used } = await this.usage(user, transaction);
       if (count >= MAX_FILES || used + bytes.length > this.quota) {
         const limit = count >= MAX_FILES ? `${MAX_FILES.toLocaleString("en")} files` : `${this.quota / 2 ** 20} MiB`;

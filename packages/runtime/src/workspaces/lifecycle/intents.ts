@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { User } from "@oriel/app-kit";
+import { lock } from "@oriel/app-kit/database";
 import { sql as raw } from "kysely";
 import { inWorkspace, ownerIdOf, type Workspace } from "../../membership.ts";
 import type { Vault } from "../../sign-in/vault.ts";
@@ -42,6 +43,7 @@ export async function recordIntent(
   const lane = laneOf(user, serverId);
   const [id, now] = [randomUUID(), Date.now()];
   const subject: Subject = { user, workspace: requireWorkspace(user), install };
+  await lock(sql, `intents ${keyOf(lane)}`);
   const earlier = await sql
     .updateTable(TABLE)
     .set({ due_at: now })
@@ -56,7 +58,7 @@ export async function recordIntent(
       position: earlier.reduce((last, { position }) => Math.max(last, position), 0) + 1,
       event,
       owner_id: ownerIdOf(user),
-      sealed_subject: vault.seal(id, JSON.stringify(subject, asJson)),
+      sealed_subject: vault.common.seal(id, JSON.stringify(subject, asJson)),
       attempts: 0,
       is_settled: 0,
       created_at: now,
@@ -68,7 +70,7 @@ export async function recordIntent(
 
 /** Nothing once the encryption key has changed. */
 export function subjectOf(vault: Vault, intent: Intent): Subject | undefined {
-  const json = vault.open<string>(intent.id, intent.sealed_subject);
+  const json = vault.common.open<string>(intent.id, intent.sealed_subject);
   const stored: Subject | undefined = json && JSON.parse(json);
   return stored && { ...stored, user: inWorkspace(stored.user, stored.workspace) };
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { OrielError, type User } from "@oriel/app-kit";
+import { lock as lockKey } from "@oriel/app-kit/database";
 import type { Workspace } from "../../membership.ts";
 import type { Person, Role } from "../../wire.ts";
 import type { WorkspaceSql } from "../storage/tables.ts";
@@ -33,6 +34,7 @@ export async function join(transaction: WorkspaceSql, workspaceId: string, perso
   if ((await count(current(transaction).where("workspace_id", "=", workspaceId))) >= MAX_MEMBERS) {
     throw limitReached(`A workspace can have ${MAX_MEMBERS} members, and this one is full.`);
   }
+  await lockKey(transaction, `memberships ${person.id}`);
   if ((await count(current(transaction).where("user_id", "=", person.id))) >= MAX_WORKSPACES) {
     throw limitReached(`A person can belong to ${MAX_WORKSPACES} workspaces, and must leave one to join another.`);
   }

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { OrielError, type User } from "@oriel/app-kit";
+import { lock } from "@oriel/app-kit/database";
 import { requireWorkspace } from "../members/access.ts";
 import type { WorkspaceSql } from "../storage/tables.ts";
 import type { Owners } from "./owners.ts";
@@ -99,6 +100,7 @@ export class TaskStore {
     const owner = { workspace_id: requireWorkspace(user).id, user_id: user.id, ...this.owners.columnsOf(user) };
     const row = { id: randomUUID(), ...owner, name, prompt, ...timing, ...activeAt(timing), created_at: Date.now() };
     await this.sql.transaction().execute(async (transaction) => {
+      await lock(transaction, `tasks ${owner.workspace_id} ${user.id}`);
       if ((await this.tasksOf(user, transaction).select("id").execute()).length >= this.maxTasks) {
         const message = `You can have ${this.maxTasks} scheduled tasks in a workspace. Delete one first.`;
         throw new OrielError("too_many_tasks", message, { status: 409 });
@@ -111,7 +113,7 @@ export class TaskStore {
   /** The next time moves only when the timing does, or the task is paused or resumed. */
   change(user: User, id: string, given: Partial<TaskFields> & { isPaused?: boolean }) {
     return this.sql.transaction().execute(async (transaction) => {
-      const old = await this.find(user, id, transaction);
+      const old = await this.hold(transaction, user, id);
       const { name = old.name, prompt = old.prompt, timeZone = old.time_zone, isPaused } = given;
       const { cron, at } = (given.cron ?? given.at) === undefined ? summaryOf(old) : given;
       const timing = timingOf({ cron, at, timeZone });
@@ -138,7 +140,7 @@ export class TaskStore {
 
   async runNow(user: User, id: string): Promise<void> {
     await this.sql.transaction().execute(async (transaction) => {
-      await this.find(user, id, transaction);
+      await this.hold(transaction, user, id);
       if (await isBusy(transaction, id))
         throw new OrielError("task_running", "It is running already.", { status: 409 });
       await addRun(transaction, { schedule_id: id, due_at: Date.now(), is_manual: 1, status: "waiting" });
@@ -158,8 +160,18 @@ export class TaskStore {
       .execute();
   }
 
-  private find(user: User, id: string, database = this.sql): Promise<TaskRow> {
-    return this.tasksOf(user, database).selectAll().where("id", "=", id).executeTakeFirstOrThrow(taskNotFound);
+  /** An update that changes nothing holds the row, against the scheduler's writes too. */
+  private hold(transaction: WorkspaceSql, user: User, id: string): Promise<TaskRow> {
+    const task = { id, workspace_id: requireWorkspace(user).id, user_id: user.id };
+    const update = transaction.updateTable("oriel_schedules").set({ id });
+    return update
+      .where((row) => row.and(task))
+      .returningAll()
+      .executeTakeFirstOrThrow(taskNotFound);
+  }
+
+  private find(user: User, id: string): Promise<TaskRow> {
+    return this.tasksOf(user).selectAll().where("id", "=", id).executeTakeFirstOrThrow(taskNotFound);
   }
 
   private tasksOf(user: User, database = this.sql) {
