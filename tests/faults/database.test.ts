@@ -1,0 +1,62 @@
+import { once } from "node:events";
+import { expect, onTestFailed, onTestFinished, test } from "vitest";
+import { message, shown, threadOn, work } from "./support/chat.ts";
+import { newDashboard } from "./support/dashboard.ts";
+import { fullPostgres, fullSqlite, restartingPostgres } from "./support/outages.ts";
+import { startPartner } from "./support/partner.ts";
+import { forkProduct } from "./support/product.ts";
+
+const OUTAGES = {
+  // Only Linux can change the limits of a running process.
+  ...(process.platform === "linux" && { "a full disk under SQLite": fullSqlite }),
+  "a full disk under PostgreSQL": fullPostgres,
+  "a restart of PostgreSQL": restartingPostgres,
+};
+
+test.for(Object.entries(OUTAGES))("%s is reported, loses nothing and passes", async ([, prepare]) => {
+  const starting = forkProduct();
+  const partner = await startPartner();
+  onTestFinished(partner.close);
+  const outage = await prepare();
+  const product = await starting.serve({ database: outage.database, oriel: { servers: partner.servers } });
+  onTestFailed(() => console.error(product.output()));
+  const thread = threadOn(product);
+  const dashboard = await newDashboard(product);
+  await thread.expectNextTurn();
+  const before = (await thread.reopen()).messages;
+
+  // While idle: a message and an edit are refused, and go through when they are sent again.
+  await outage.begin(product);
+  const hello = message("Hello");
+  const refusal = await thread.post("run", hello);
+  console.log(refusal.status, await refusal.text());
+  console.log(await dashboard.edit(product));
+  console.log(product.output());
+  await outage.end(product);
+  expect((await thread.reopen()).messages).toEqual(before);
+  await dashboard.expectSaved(product);
+  expect(shown(await thread.run(hello)).text).toBe("You said: Hello");
+  expect(await dashboard.edit(product)).toMatchObject({ status: 200 });
+
+  // Over before the partner answers: the turn goes on.
+  let turn = thread.run(message([{ calls: [work("brief", { hold: true })] }]));
+  await once(partner.events, "call");
+  await outage.begin(product);
+  await outage.end(product);
+  partner.release("brief");
+  console.log(shown(await turn));
+
+  // Still there when the result has to be saved.
+  turn = thread.run(message([{ calls: [work("long", { hold: true })] }]));
+  await once(partner.events, "call");
+  await outage.begin(product);
+  partner.release("long");
+  console.log(shown(await turn));
+  await outage.end(product);
+  console.log({ ...(await thread.reopen()), messages: 0 });
+
+  await thread.expectNextTurn();
+  await dashboard.expectSaved(product);
+  expect([...partner.calls.values()].filter((count) => count > 1)).toEqual([]);
+  expect(product.isAlive()).toBe(true);
+});
