@@ -14,12 +14,13 @@ process.on("disconnect", () => process.exit(1));
 process.send("loaded");
 const [options] = await once(process, "message");
 
-/** A message that is a JSON list holds the model's answers for that turn. Any other is repeated. */
+/** A message that is a JSON list holds the model's answers for that turn, whose text may `repeat`. Any other is echoed. */
 function script({ userText, messages }) {
   if (!userText.startsWith("[{")) return { text: `You said: ${userText}` };
   const turn = messages.slice(messages.findLastIndex(({ role }) => role === "user"));
   const rounds = turn.filter(({ role }, index) => role === "tool" && turn[index - 1].role !== "tool").length;
-  return JSON.parse(userText)[rounds] ?? { text: "Done." };
+  const { repeat = 1, ...step } = JSON.parse(userText)[rounds] ?? { text: "Done." };
+  return { ...step, text: step.text?.repeat(repeat) };
 }
 
 const userOf = (id) => (id ? { id, name: id } : null);
