@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { type Browser, chromium, expect as playwrightExpect } from "@playwright/test";
-import { beforeAll, onTestFinished, test } from "vitest";
+import { beforeAll, onTestFinished, test, vi } from "vitest";
 import { chromiumOptions } from "../../packages/cli/src/chromium.ts";
 import { buildPage } from "../browser/support/bundles.ts";
 import { chatOn } from "../browser/support/chat-page.ts";
@@ -19,7 +19,9 @@ let browser: Browser;
 
 beforeAll(async () => {
   pages = mkdtempSync(join(tmpdir(), "oriel-"));
-  for (const [path, content] of await buildPage("19", "../../faults/support/page")) {
+  // Under "test", Vite would compile JSX for React's development build.
+  vi.stubEnv("NODE_ENV", "production");
+  for (const [path, content] of await buildPage("19", "../../faults/support/page").finally(vi.unstubAllEnvs)) {
     mkdirSync(dirname(join(pages, path)), { recursive: true });
     writeFileSync(join(pages, path), content);
   }
@@ -33,6 +35,7 @@ beforeAll(async () => {
 async function openTab(url: string) {
   const page = await browser.newPage();
   onTestFinished(() => page.close());
+  page.on("pageerror", (error) => console.error(error));
   await page.context().addCookies([{ name: "user", value: "ann", url }]);
   await page.goto(url);
   return page;

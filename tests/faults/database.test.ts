@@ -6,6 +6,8 @@ import { fullPostgres, fullSqlite, restartingPostgres } from "./support/outages.
 import { startPartner } from "./support/partner.ts";
 import { forkProduct } from "./support/product.ts";
 
+const UNAVAILABLE = "The server's database is unavailable. Try again later.";
+
 const OUTAGES = {
   // Only Linux can change the limits of a running process.
   ...(process.platform === "linux" && { "a full disk under SQLite": fullSqlite }),
@@ -28,10 +30,9 @@ test.for(Object.entries(OUTAGES))("%s is reported, loses nothing and passes", as
   // While idle: a message and an edit are refused, and go through when they are sent again.
   await outage.begin(product);
   const hello = message("Hello");
-  const refusal = await thread.post("run", hello);
-  console.log(refusal.status, await refusal.text());
-  console.log(await dashboard.edit(product));
-  console.log(product.output());
+  expect(await (await thread.post("run", hello)).text()).toContain(UNAVAILABLE);
+  expect(await dashboard.edit(product)).toEqual({ status: 503, code: "database_unavailable", message: UNAVAILABLE });
+  await expect.poll(product.output).toMatch(outage.cause);
   await outage.end(product);
   expect((await thread.reopen()).messages).toEqual(before);
   await dashboard.expectSaved(product);
@@ -44,16 +45,16 @@ test.for(Object.entries(OUTAGES))("%s is reported, loses nothing and passes", as
   await outage.begin(product);
   await outage.end(product);
   partner.release("brief");
-  console.log(shown(await turn));
+  expect(shown(await turn)).toMatchObject({ results: ["did brief"], text: "Done.", notices: [] });
 
   // Still there when the result has to be saved.
   turn = thread.run(message([{ calls: [work("long", { hold: true })] }]));
   await once(partner.events, "call");
   await outage.begin(product);
   partner.release("long");
-  console.log(shown(await turn));
+  expect(shown(await turn).last).toMatchObject({ type: "RUN_ERROR", message: UNAVAILABLE });
   await outage.end(product);
-  console.log({ ...(await thread.reopen()), messages: 0 });
+  await expect.poll(thread.reopen).toMatchObject({ results: expect.arrayContaining(["did long"]), notices: ["error"] });
 
   await thread.expectNextTurn();
   await dashboard.expectSaved(product);

@@ -65,7 +65,10 @@ test.for(DATABASES)(`${KILLS} kills lose nothing on %s`, { timeout: (KILLS + 10)
       // As a browser does that never heard the answer.
       if (retries) expect(shown(await thread.run(cut.lastRequest)).last).toMatchObject({ type: "RUN_FINISHED" });
       await thread.expectNextTurn();
-      expect([...partner.calls].filter(([, count]) => count > 1), "calls that ran twice").toEqual([]);
+      expect(
+        [...partner.calls].filter(([, count]) => count > 1),
+        "calls that ran twice",
+      ).toEqual([]);
 
       const { messages } = await thread.reopen();
       const before = threads.get(threadId) ?? [];

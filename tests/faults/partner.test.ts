@@ -21,7 +21,6 @@ test("a partner that is cut off in mid-answer fails that call, which is not sent
   for (const [key, arrange] of Object.entries(cuts)) {
     arrange();
     const cut = shown(await thread.run(message([{ calls: [work(key, { hold: key === "working" })] }])));
-    console.log(cut);
     expect(cut.results, key).toEqual([expect.stringMatching(/^Error: .*partner.* may /s)]);
     expect(cut.last.type).toBe("RUN_FINISHED");
     network.mend();

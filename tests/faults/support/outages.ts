@@ -18,7 +18,12 @@ export interface Outage {
 export async function fullSqlite(): Promise<Outage> {
   const limit = (bytes: string) => async (product: Product) =>
     execFileSync("prlimit", [`--pid=${product.child.pid}`, `--fsize=${bytes}:`]);
-  return { database: await newDatabase("SQLite"), begin: limit("0"), end: limit("unlimited"), cause: /disk I\/O error/ };
+  return {
+    database: await newDatabase("SQLite"),
+    begin: limit("0"),
+    end: limit("unlimited"),
+    cause: /disk I\/O error/,
+  };
 }
 
 /** Every write raises the error that PostgreSQL gives when it cannot extend a file. */
