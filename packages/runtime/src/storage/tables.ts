@@ -13,6 +13,7 @@ import { approvals } from "./005-approvals.ts";
 import { signIns } from "./006-sign-ins.ts";
 import { partnerSessions } from "./007-partner-sessions.ts";
 import { keyAndLongIds } from "./008-key-and-long-ids.ts";
+import { threadRevisions } from "./009-thread-revisions.ts";
 
 /** The prefix lets Oriel share a database with the product. Columns named `*_json` hold JSON, and times are milliseconds since the epoch. */
 export type Tables = ThreadTables & ViewTables & AttachmentTables & CallTables & SignInTables & SessionTables;
@@ -30,4 +31,5 @@ export const migrations: Record<string, Migration> = {
   "006": signIns,
   "007": partnerSessions,
   "008": keyAndLongIds,
+  "009": threadRevisions,
 };

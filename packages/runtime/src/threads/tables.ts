@@ -1,9 +1,13 @@
+import type { Generated } from "kysely";
+
 export interface ThreadTables {
   oriel_threads: {
     id: string;
     owner_id: string;
-    /** The runtime instance that has a run open. One that is not ours and still set has crashed. */
+    /** The claim of the run that has the thread. One that is set and no longer held was cut off. */
     run_holder: string | null;
+    /** New at each save of a run. */
+    revision: Generated<string>;
     state_json: string;
     interrupts_json: string;
     created_at: number;
