@@ -1,4 +1,4 @@
-import Database from "libsql";
+import { openFile } from "../server/open-file.ts";
 import type { CanvasMode } from "./canvas-mode.ts";
 
 export interface ModeStore {
@@ -9,7 +9,7 @@ export interface ModeStore {
 }
 
 export function openModeStore(file: string): ModeStore {
-  const db = new Database(file);
+  const db = openFile(file);
   db.exec(`CREATE TABLE IF NOT EXISTS canvas_mode (
     user_id TEXT NOT NULL, thread_id TEXT NOT NULL, mode TEXT NOT NULL, PRIMARY KEY (user_id, thread_id))`);
   const select = db.prepare("SELECT mode FROM canvas_mode WHERE user_id = ? AND thread_id = ?");

@@ -21,6 +21,7 @@ import { openSeatStore } from "../partners/seats/seat-store.ts";
 import { openTaskStore } from "../partners/tasks/task-store.ts";
 import { openTurnaround } from "../partners/turnaround/turnaround.ts";
 import { accountOf, accountWith } from "./login.ts";
+import { oneLabAtATime } from "./one-lab-at-a-time.ts";
 import { shellCatalogue } from "./shell-apps.ts";
 import { createSite } from "./site.ts";
 import { createTunnelSite, listenForTunnel, refuseForwardedSockets } from "./tunnel.ts";
@@ -29,6 +30,8 @@ export interface LabOptions {
   model: LabModel;
   /** The folder for conversations, dashboards and seat assignments. */
   data: string;
+  /** A `postgres://` address for all that Oriel stores, which several labs may share. The partners keep to `data`. */
+  database?: string;
   /** The person's own datasets, beside the flights. Every account sees all of their rows. */
   datasets?: Record<string, DatasetConfig>;
   /** Loads 2,000 flights in place of 3 million, for a run that reads none of their figures. */
@@ -74,7 +77,7 @@ function besideFlights({ flights, ...others }: Record<string, DatasetConfig>): R
 }
 
 export async function startLab(options: LabOptions): Promise<Lab> {
-  const { model, data, port = 0, servers = {}, down = [], probe, logger } = options;
+  const { model, data, database, port = 0, servers = {}, down = [], probe, logger } = options;
   const taken = [...PARTNER_IDS, ...Object.keys(BOARDS), "canvas", "turnaround", ...(probe ? ["probe"] : [])].find(
     (id) => id in servers,
   );
@@ -107,12 +110,13 @@ export async function startLab(options: LabOptions): Promise<Lab> {
 
     // The address is known only once the site listens.
     let url = "";
-    const login = createSecretLogin({ title: TITLE, users: ACCOUNTS, basePath: "/api/canvas" });
+    const login = await createSecretLogin({ title: TITLE, users: ACCOUNTS, basePath: "/api/canvas", database });
+    opened.push(login.close);
     const shared = {
       // The picker's cookie is unsigned, so it counts only on the lab's own port.
       identify: (request: Request, req?: IncomingMessage) =>
         url.endsWith(`:${req?.socket.localPort}`) ? accountOf(request.headers.get("cookie")) : login.identify(request),
-      database: join(data, "oriel.db"),
+      database: database ?? join(data, "oriel.db"),
       logger,
     };
     const own = besideFlights(options.datasets ?? {});
@@ -129,10 +133,12 @@ export async function startLab(options: LabOptions): Promise<Lab> {
       urlOf: (id) => url + dashboardPath(id),
     });
     opened.push(() => canvas.close());
-    for (const account of ACCOUNTS) {
-      await giveSampleDashboard(canvas.as(account), account);
-      await canvas.giveStarterDashboards(account, ownData);
-    }
+    await oneLabAtATime(database, async () => {
+      for (const account of ACCOUNTS) {
+        await giveSampleDashboard(canvas.as(account), account);
+        await canvas.giveStarterDashboards(account, ownData);
+      }
+    });
     const tunnel = await listenForTunnel(createTunnelSite(canvas, login), port);
     opened.push(tunnel.close);
 
@@ -183,8 +189,8 @@ export async function startLab(options: LabOptions): Promise<Lab> {
     url = site.url;
     canvas.attach(site.server);
     refuseForwardedSockets(site.server);
-    // The site waits for its WebSockets, which only the canvas can end.
-    opened.push(() => Promise.all([site.close(), canvas.close()]));
+    // Running turns may need the canvas, and both need the site to finish their answers.
+    opened.push(site.close, canvas.close, oriel.close);
     const secrets = Object.fromEntries(login.secrets.map(({ user, secret }) => [user.id, secret]));
     return { url, port: site.port, partners, tunnel: { port: tunnel.port, secrets }, close };
   } catch (error) {

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { chooseModel, type ModelChoice, startLab } from "@oriel/lab";
 import { type DataFlags, datasetsOf } from "./data/index.ts";
 import { labServers } from "./lab-servers.ts";
+import { stateOf } from "./state.ts";
 import { stopOnSignal } from "./stop-on-signal.ts";
 
 export interface LabFlags extends ModelChoice, DataFlags {
@@ -17,12 +18,20 @@ export async function serveLab(flags: LabFlags): Promise<void> {
   // `npm start` runs in the repository's root, and paths are meant from where the person typed it.
   const { npm_lifecycle_event: script, INIT_CWD: typedIn } = process.env;
   if (script === "start" && typedIn) process.chdir(typedIn);
-  const state = flags.state ? resolve(flags.state) : usualState;
+  const state = stateOf(flags.state, usualState);
 
   const model = chooseModel(flags);
   const servers = labServers(flags.server, flags.servers);
   const datasets = await datasetsOf(flags);
-  const lab = await startLab({ model, port: flags.port, data: state, datasets, servers, probe: flags.probe });
+  const lab = await startLab({
+    model,
+    port: flags.port,
+    data: state.folder,
+    database: state.postgres,
+    datasets,
+    servers,
+    probe: flags.probe,
+  });
   stopOnSignal(lab.close);
 
   const secrets = Object.entries(lab.tunnel.secrets).map(([id, secret]) => `\n           ${secret}  ${id}`);
@@ -33,7 +42,7 @@ The lab is at ${lab.url}
   Model    ${model.label}${hint}
   Servers  ${Object.keys({ ...lab.partners, canvas: true, ...(flags.probe && { probe: true }), ...servers }).join(", ")}
   Data     ${["the sample flights", ...Object.keys(datasets)].join(", ")}
-  State    ${state}
+  State    ${state.shown}
   Shell    ${lab.url}/shell/w/ops
   Host     ${lab.url}/host.html
   Connect  ${lab.url}/connect

@@ -1,5 +1,5 @@
-import Database from "libsql";
 import { flightNumbered } from "../../airline/flights.ts";
+import { openFile } from "../../server/open-file.ts";
 import { cabinOf, seatIn } from "./cabin.ts";
 import type { SeatMap } from "./seat-map.ts";
 
@@ -15,7 +15,7 @@ export interface SeatStore {
 }
 
 export function openSeatStore(file: string): SeatStore {
-  const db = new Database(file);
+  const db = openFile(file);
   db.exec(`CREATE TABLE IF NOT EXISTS assignment (
     flight TEXT NOT NULL, booking TEXT NOT NULL, seat TEXT NOT NULL,
     PRIMARY KEY (flight, booking), UNIQUE (flight, seat));

@@ -1,4 +1,4 @@
-import Database from "libsql";
+import { openFile } from "../../server/open-file.ts";
 import type { Task, TaskList } from "./task.ts";
 
 const FIRST_TASKS: Array<[title: string, isUrgent: boolean, isDone: boolean]> = [
@@ -10,7 +10,7 @@ const FIRST_TASKS: Array<[title: string, isUrgent: boolean, isDone: boolean]> = 
 ];
 
 export function openTaskStore(file: string) {
-  const db = new Database(file);
+  const db = openFile(file);
   db.exec(`CREATE TABLE IF NOT EXISTS task (
     workspace TEXT NOT NULL, id INTEGER NOT NULL, title TEXT NOT NULL, urgent INTEGER NOT NULL,
     done INTEGER NOT NULL, file TEXT, PRIMARY KEY (workspace, id));

@@ -1,4 +1,4 @@
-import Database from "libsql";
+import { openFile } from "../../server/open-file.ts";
 import type { Column } from "./columns.ts";
 
 export interface Card {
@@ -17,7 +17,7 @@ const SET_UP = `BEGIN;
   COMMIT`;
 
 export function openCardStore(file: string) {
-  const db = new Database(file);
+  const db = openFile(file);
   if (!db.prepare("SELECT 1 FROM sqlite_master WHERE name = 'card'").get()) db.exec(SET_UP);
   const run = (sql: string, ...values: unknown[]) => db.prepare(sql).run(values);
   return {

@@ -10,6 +10,7 @@ import { publicError } from "../errors.ts";
 import type { Logger } from "../logger.ts";
 import { tracedToolCall } from "../operate/spans.ts";
 import type { Changes, ListName } from "../server/changes.ts";
+import type { Running } from "../server/running.ts";
 import type { ShellParts } from "../shell/shell-parts.ts";
 import { checkedUser, type User } from "../user.ts";
 import type { ServedView } from "../views/served-view.ts";
@@ -32,6 +33,7 @@ interface McpAppOptions {
   shell: ShellParts;
   proofs: Proofs;
   changes: Changes;
+  running: Running;
   contextOf: ContextOf;
   /** What a token needs. */
   scopes: string[];
@@ -60,7 +62,7 @@ export class McpApp {
 
   /** A server that acts as `user`, who is plain data. It sends no notices. */
   serverFor(user: User, { hasSignIn = false } = {}): Server {
-    const { name, title, version, instructions, views, shell, live, dev, contextOf, logger } = this.#options;
+    const { name, title, version, instructions, views, shell, live, dev, running, contextOf, logger } = this.#options;
     const ttlMs = dev ? 0 : LIST_TTL_MS;
     const capabilities = {
       ...CAPABILITIES,
@@ -74,7 +76,7 @@ export class McpApp {
     }));
     server.setRequestHandler("tools/call", ({ params }, { mcpReq }) =>
       tracedToolCall(params.name, { kind: "SERVER", meta: mcpReq._meta, signal: mcpReq.signal }, () =>
-        this.#call(params.name, params.arguments ?? {}, user, mcpReq.signal),
+        running.run(() => this.#call(params.name, params.arguments ?? {}, user, mcpReq.signal)),
       ),
     );
     server.setRequestHandler("resources/list", () => ({

@@ -11,8 +11,11 @@ export interface ToolSource {
   viewOnly?: Actions;
   /** Added to those of each view. */
   connectDomains?: string[];
-  /** `announce` tells clients that the tools, or what views show, have changed. `taken` names the fixed tools. */
-  start?(announce: (list: ListName, whom?: Whom) => void, logger: Logger, taken: string[]): void;
+  /**
+   * `announce` tells clients that the tools, or what views show, have changed. `taken` names the fixed tools.
+   * With `isShared`, other processes serve the app too.
+   */
+  start?(announce: (list: ListName, whom?: Whom) => void, logger: Logger, taken: string[], isShared: boolean): void;
   list(user: User): Promise<Tool[]>;
   /** Gives `undefined` if it has no such tool. A model reads the output's `text`. */
   call(name: string, input: Record<string, unknown>, context: ActionContext): Promise<object | undefined>;

@@ -2,7 +2,7 @@ import { headersOf, type RestOptions } from "./over-rest.ts";
 import { POLL_MS, poll, pollerGroup } from "./poll.ts";
 import type { Watch } from "./watch-host.ts";
 
-/** The stream hears only the process that it reached. */
+/** A proxy may drop the stream without a word. */
 const POLL_BESIDE_STREAM_MS = 15_000;
 
 /** In the product's own page: all watchers share one stream of changes, and poll while there is none. */

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { messageOf, OrielError } from "../errors.ts";
 import { guardedFetch, type Network } from "../sign-in/guarded-fetch.ts";
+import type { SignIn } from "../sign-in/open-sign-in.ts";
 import type { AddressCheck } from "./wire.ts";
 
 const TIMEOUT_MS = 8000;
@@ -42,42 +43,49 @@ async function whyElsewhere(answer: Response): Promise<string> {
 }
 
 /**
- * Finds out whether a public address leads to this very process, by sending it a random word and seeing the word
+ * Finds out whether a public address leads to this server, in any of its processes, by sending it a random word and seeing the word
  * arrive. No answer from outside can pass for that.
  */
 export class AddressChecker {
   readonly #proofPath: string;
   readonly #network: Network | undefined;
   /** For each word on its way, the origin under which it has arrived. */
-  readonly #arrivals = new Map<string, string | undefined>();
+  readonly #arrivals: SignIn["checks"];
+  #running = 0;
 
-  constructor(proofPath: string, network?: Network) {
+  constructor(proofPath: string, arrivals: SignIn["checks"], network?: Network) {
+    this.#arrivals = arrivals;
     this.#proofPath = proofPath;
     this.#network = network;
   }
 
   /** `origin` is the one that sign-in would give to a client that came the same way. */
-  arrive(word: string, origin: string): void {
-    if (!this.#arrivals.has(word)) throw new OrielError("unknown_check", "No such check is running.", { status: 404 });
-    this.#arrivals.set(word, origin);
+  async arrive(word: string, origin: string): Promise<void> {
+    if (!(await this.#arrivals.find(word)))
+      throw new OrielError("unknown_check", "No such check is running.", { status: 404 });
+    await this.#arrivals.save(word, { origin }, TIMEOUT_MS);
   }
 
   async check(origin: string): Promise<AddressCheck> {
-    if (this.#arrivals.size >= MAX_AT_ONCE) {
+    if (this.#running >= MAX_AT_ONCE) {
       throw new OrielError("too_many", "Too many checks are running. Try again in a moment.", { status: 429 });
     }
     const word = randomUUID();
-    this.#arrivals.set(word, undefined);
-    const problem = await this.#problemWith(origin, word)
-      .catch(whyUnreachable)
-      .finally(() => this.#arrivals.delete(word));
-    return { ok: !problem, message: `${origin} ${problem ?? "leads to this server."}` };
+    this.#running++;
+    try {
+      await this.#arrivals.save(word, {}, TIMEOUT_MS);
+      const problem = await this.#problemWith(origin, word).catch(whyUnreachable);
+      await this.#arrivals.delete(word);
+      return { ok: !problem, message: `${origin} ${problem ?? "leads to this server."}` };
+    } finally {
+      this.#running--;
+    }
   }
 
   async #problemWith(origin: string, word: string): Promise<string | undefined> {
     const limits = { network: this.#network, timeoutMs: TIMEOUT_MS };
     const answer = await guardedFetch(`${origin}${this.#proofPath}/${word}`, {}, limits);
-    const seen = this.#arrivals.get(word);
+    const seen = (await this.#arrivals.find(word))?.payload.origin;
     if (!seen) return whyElsewhere(answer);
     if (seen === origin) return undefined;
     return `leads here, but the server takes its address to be ${seen}, so sign-in would fail. The tunnel must keep the Host header or send X-Forwarded-Host, and send X-Forwarded-Proto.`;

@@ -6,7 +6,8 @@ const SITE = "http://127.0.0.1:4690";
 const CALLBACK = "http://127.0.0.1:4691/back";
 
 test("a replayed cookie reads no data, lists no clients, and reaches neither consent nor MCP", async () => {
-  const login = createSecretLogin({ title: "Notes", users: [{ id: "ann" }], basePath: "/" });
+  const login = await createSecretLogin({ title: "Notes", users: [{ id: "ann" }], basePath: "/" });
+  onTestFinished(login.close);
   const app = await createApp({
     name: "notes",
     title: "Notes",

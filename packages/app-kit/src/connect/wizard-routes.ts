@@ -45,7 +45,7 @@ export function wizardRoutes(
   const { publicUrl } = options.signIn;
   const loginUrl = options.signIn.issuer === undefined ? options.signIn.loginUrl : undefined;
   const { proofsAt = `${basePath}/connect`, rootOf = () => proofsAt, setupOf } = places;
-  const checker = new AddressChecker(`${proofsAt}/proof`, network);
+  const checker = new AddressChecker(`${proofsAt}/proof`, signIn.checks, network);
 
   return new Hono<ApiEnv>()
     .get("/", async (context) => {
@@ -57,8 +57,8 @@ export function wizardRoutes(
       return page(context, { title: `Connect to ${title}`, root, script: "wizard", main: LOADING });
     })
     .get("/assets/:name", asset)
-    .get("/proof/:word", (context) => {
-      checker.arrive(context.req.param("word"), publicOrigin(context.req.raw, publicUrl));
+    .get("/proof/:word", async (context) => {
+      await checker.arrive(context.req.param("word"), publicOrigin(context.req.raw, publicUrl));
       return context.body(null, 204);
     })
     .use(...requireUser(options), (context, next) => {

@@ -1,4 +1,5 @@
 import { EventEmitter } from "node:events";
+import type { Channel, Processes } from "../database/processes.ts";
 import type { User } from "../user.ts";
 
 const EVERYBODY = Symbol("everybody");
@@ -8,10 +9,25 @@ export type ListName = "tools" | "resources";
 /** One user, or those who pass a test. */
 export type Whom = User | ((user: User) => boolean);
 
-/** Tells a user's open pages and MCP clients, in this process, that something of theirs has changed. */
+interface Notice {
+  userId?: string;
+  list: ListName;
+}
+
+/** Tells a user's open pages and MCP clients, in every process, that something of theirs has changed. */
 export class Changes {
   readonly #events = new EventEmitter().setMaxListeners(0);
   readonly #streams = new Set<() => void>();
+  readonly #others: Channel<Notice>;
+
+  /** `lists` are those that can change. */
+  constructor(processes: Processes, app: string, lists: ListName[]) {
+    this.#others = processes.channel(`changes ${app}`);
+    this.#others.listen(({ userId, list }) => this.#tell(userId === undefined ? undefined : { id: userId }, list));
+    processes.onGap(() => {
+      for (const list of lists) this.#tell(undefined, list);
+    });
+  }
 
   subscribe(user: User, listener: (list: ListName) => void): () => void {
     const topic = `user ${user.id}`;
@@ -21,6 +37,12 @@ export class Changes {
   }
 
   announce(whom?: Whom, list: ListName = "resources"): void {
+    this.#tell(whom, list);
+    // A test cannot travel, so other processes tell everybody. A notice holds no data, and costs one read.
+    this.#others.send({ userId: typeof whom === "object" ? whom.id : undefined, list });
+  }
+
+  #tell(whom: Whom | undefined, list: ListName): void {
     if (typeof whom === "object") this.#events.emit(`user ${whom.id}`, list);
     else this.#events.emit(EVERYBODY, list, whom);
   }

@@ -7,7 +7,8 @@ import { type ApiEnv, createApi, requireUser } from "../http/create-api.ts";
 import { type ExpressMiddleware, toExpress } from "../http/express.ts";
 import { healthRoutes } from "../operate/health-routes.ts";
 import { openSignIn } from "../sign-in/open-sign-in.ts";
-import { assembleLocal, closable, type Defer, type LocalApp } from "./local-app.ts";
+import { closable, type Defer } from "./closable.ts";
+import { assembleLocal, type LocalApp } from "./local-app.ts";
 import { type AppOptions, type Options, parseOptions } from "./options.ts";
 
 export interface App<All extends Actions = Actions> extends LocalApp<All> {
@@ -21,18 +22,17 @@ async function assemble<All extends Actions>(options: Options & { actions: All }
   const { actions, basePath } = options;
   const signIn = await openSignIn(options);
   defer(signIn.close);
-  const { app, database, mcp, views, changes, contextOf } = await assembleLocal(options, defer, signIn.scopes);
+  const { app, database, mcp, views, changes, running, contextOf } = await assembleLocal(options, defer, signIn.scopes);
   const endpoint = new McpEndpoint(mcp, changes);
   defer(() => endpoint.close());
+  defer(() => running.drain(options.shutdownGraceMs));
 
-  let isClosed = false;
-  defer(() => (isClosed = true));
-  const health = healthRoutes({ sql: database.sql, logger: options.logger, isDraining: () => isClosed });
+  const health = healthRoutes({ sql: database.sql, logger: options.logger, isDraining: () => running.isDraining });
   const api = createApi(options)
     .route("/", health)
     .use((_, next) => {
-      if (isClosed) throw shuttingDown();
-      return next();
+      if (running.isDraining) throw shuttingDown();
+      return running.run(next);
     });
   for (const [key, view] of views) api.route(`/${key}`, view.routes());
   api
@@ -49,7 +49,9 @@ async function assemble<All extends Actions>(options: Options & { actions: All }
   const handles = (path: string) => (basePath ? path.startsWith(`${basePath}/`) : sections.has(path.split("/")[1]));
 
   const answer = async (request: Request, bindings?: ApiEnv["Bindings"]) =>
-    (!isClosed && signIn.handles(new URL(request.url).pathname) ? signIn : api).fetch(request, bindings);
+    !running.isDraining && signIn.handles(new URL(request.url).pathname)
+      ? running.run(() => signIn.fetch(request, bindings))
+      : api.fetch(request, bindings);
 
   return {
     fetch: (request) => answer(request),

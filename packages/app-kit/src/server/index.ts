@@ -6,6 +6,7 @@ export type { Facet, Skill } from "../shell/shell-parts.ts";
 export type { BuiltInOptions, IssuerOptions, SignInOptions } from "../sign-in/options.ts";
 export type { User } from "../user.ts";
 export { type View, viewSchema } from "../views/view.ts";
+export { closable, type Defer } from "./closable.ts";
 export { type App, createApp } from "./create-app.ts";
 export { createLocalApp, type LocalApp } from "./local-app.ts";
 export { type AppOptions, type LocalAppOptions, type ServingOptions, servingOptions } from "./options.ts";

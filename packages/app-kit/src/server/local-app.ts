@@ -12,7 +12,9 @@ import { StateStore } from "../state/state-store.ts";
 import type { User } from "../user.ts";
 import { openViews } from "../views/open-views.ts";
 import { Changes, type Whom } from "./changes.ts";
+import { closable, type Defer } from "./closable.ts";
 import { type LocalAppOptions, type LocalOptions, parseLocalOptions } from "./options.ts";
+import { Running } from "./running.ts";
 import { migrations, type Tables } from "./tables.ts";
 
 export interface LocalApp<All extends Actions = Actions> {
@@ -24,10 +26,9 @@ export interface LocalApp<All extends Actions = Actions> {
   as(user: User): ActionClient<All>;
   /** Refreshes the open views of one user, of those who pass a test, or of all, after a change to anything but `state`. */
   changed(whom?: Whom): void;
+  /** Lets running requests and calls finish, for up to `shutdownGraceMs`. */
   close(): Promise<void>;
 }
-
-export type Defer = (close: () => unknown) => void;
 
 /** The part of an app that needs no HTTP. `scopes` are those that its tools declare there. */
 export async function assembleLocal<All extends Actions>(
@@ -36,9 +37,9 @@ export async function assembleLocal<All extends Actions>(
   scopes: string[] = [],
 ) {
   const { name, actions, live, logger } = options;
-  const database = await openDatabase<Tables>(options.database, { name: "oriel_app", migrations });
+  const database = await openDatabase<Tables>(options.database, { name: "oriel_app", migrations, logger });
   defer(database.close);
-  const changes = new Changes();
+  const changes = new Changes(database.processes, name, live ? ["resources", "tools"] : ["resources"]);
   const store = new StateStore(database.sql, name, (user) => changes.announce(user));
   defer(() => store.settled());
   defer(() => changes.close());
@@ -51,38 +52,28 @@ export async function assembleLocal<All extends Actions>(
     ...live?.viewOnly,
     ...(Object.values(actions).some(isHumanOnly) && { [PROOF]: proofs.tool }),
   };
-  live?.start?.((list, whom) => changes.announce(whom, list), logger, Object.keys({ ...actions, ...viewOnly }));
+  const taken = Object.keys({ ...actions, ...viewOnly });
+  live?.start?.((list, whom) => changes.announce(whom, list), logger, taken, database.processes.isShared);
   defer(() => live?.close?.());
   const shell = await openShellParts(options);
-  const mcp = new McpApp({ ...options, viewOnly, views, shell, proofs, changes, contextOf, scopes });
+  const running = new Running();
+  const mcp = new McpApp({ ...options, viewOnly, views, shell, proofs, changes, running, contextOf, scopes });
+  const connections: StdioServerHandle[] = [];
+  defer(() => Promise.all(connections.map((handle) => handle.close())));
+  defer(() => running.drain(options.shutdownGraceMs));
 
   const app: Omit<LocalApp<All>, "close"> = {
     mcpServer: ({ user }) => mcp.connectionFor(user),
     stdio({ user, transport }) {
       const onerror = (error: Error) => logger.warn(`The stdio connection had an error. ${error.message}`);
       const handle = serveStdio(({ era }) => mcp.connectionFor(user, era), { transport, onerror });
-      defer(() => handle.close());
+      connections.push(handle);
       return handle;
     },
-    as: (user) => clientFor(actions, contextOf, user),
+    as: (user) => clientFor(actions, contextOf, running, user),
     changed: (whom) => changes.announce(whom),
   };
-  return { app, database, mcp, views, changes, contextOf };
-}
-
-/** Adds a `close` that ends what was deferred, last first. It also runs if the assembly fails. */
-export async function closable<Parts>(assemble: (defer: Defer) => Promise<Parts>) {
-  const opened: Array<() => unknown> = [];
-  let closed: Promise<void> | undefined;
-  async function closeAll() {
-    for (const close of opened) await close();
-  }
-  try {
-    return { ...(await assemble((close) => opened.unshift(close))), close: () => (closed ??= closeAll()) };
-  } catch (error) {
-    await closeAll();
-    throw error;
-  }
+  return { app, database, mcp, views, changes, running, contextOf };
 }
 
 /** An app for a host in this process. It has no address, and so needs no login and no sign-in. */

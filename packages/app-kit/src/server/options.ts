@@ -24,15 +24,18 @@ export interface ServingOptions {
   examplePrompts?: string[];
   /** Adds to the connect page, for the person who opens it. */
   connect?: Connect;
-  /** A SQLite file, or `":memory:"`. Services may share one. The default is `"data/oriel.db"`. */
+  /** A SQLite file, a `postgres://` address or `":memory:"`. Services may share one. The default is `"data/oriel.db"`. */
   database?: string;
+  /** How long `close()` waits for running requests. The default is 20,000. */
+  shutdownGraceMs?: number;
   /** Where its routes are. It may be `"/"`. */
   basePath?: string;
   allowedOrigins?: string[];
   logger?: Logger;
 }
 
-export interface LocalAppOptions<All extends Actions = Actions> extends Pick<ServingOptions, "database" | "logger"> {
+export interface LocalAppOptions<All extends Actions = Actions>
+  extends Pick<ServingOptions, "database" | "logger" | "shutdownGraceMs"> {
   /** Identifies the app to hosts, and its state in the database, so it should never change. */
   name: string;
   title: string;
@@ -60,6 +63,7 @@ export interface AppOptions<All extends Actions = Actions> extends LocalAppOptio
 }
 
 const text = z.string().min(1);
+const shutdownGraceMs = z.int().min(0).max(86_400_000).default(20_000);
 const NAME = /^[a-zA-Z][\w-]{0,63}$/;
 const name = z.string().regex(NAME, "must be a letter and then at most 63 letters, digits, _ or -");
 
@@ -85,6 +89,7 @@ export function servingOptions(defaultBasePath: string) {
   const shared = serviceOptions(defaultBasePath);
   return {
     ...shared,
+    shutdownGraceMs,
     signIn: signInSchema,
     connect: callable<Connect>("a function that returns additions to the connect page").optional(),
     basePath: z
@@ -110,6 +115,7 @@ const localSchema = z
   .strictObject({
     database,
     logger,
+    shutdownGraceMs,
     name,
     title: text,
     description: text,

@@ -6,6 +6,7 @@ import { checkedUser, type User } from "../user.ts";
 import { Addresses } from "./addresses.ts";
 import type { Authority } from "./authority.ts";
 import { BuiltInAuthority } from "./built-in/built-in-authority.ts";
+import { Records } from "./built-in/records.ts";
 import { builtInRoutes } from "./built-in/routes.ts";
 import { type ConnectedClient, Connections } from "./connections.ts";
 import { resourceDescribedAt, serverMetadata, serverMetadataPaths } from "./metadata.ts";
@@ -28,6 +29,8 @@ export interface SignIn {
   clients(user: User): Promise<ConnectedClient[]>;
   /** Disconnects one of a user's clients. Gives false if they have none with this id. */
   revoke(user: User, id: string): Promise<boolean>;
+  /** Where the connect page keeps its checks of an address, for whichever process the check arrives at. */
+  checks: Records<{ origin?: string }>;
   close(): Promise<void>;
 }
 
@@ -35,8 +38,12 @@ export async function openSignIn(options: OpenSignInOptions): Promise<SignIn> {
   const { title, logger } = options;
   const settings = parseInput(signInSchema, options.signIn, { code: "invalid_option", subject: "`signIn`" });
   const addresses = new Addresses(options.basePath, settings.publicUrl);
-  const { sql, close } = await openDatabase<Tables>(options.database, { name: "oriel_oauth", migrations });
-  const streams = new Streams();
+  const { sql, processes, close } = await openDatabase<Tables>(options.database, {
+    name: "oriel_oauth",
+    migrations,
+    logger,
+  });
+  const streams = new Streams(processes.channel("revoked"));
   const connections = new Connections(sql, addresses.base, streams);
   const isBuiltIn = settings.issuer === undefined;
   const authority: Authority = isBuiltIn
@@ -84,9 +91,10 @@ export async function openSignIn(options: OpenSignInOptions): Promise<SignIn> {
       if (isTheirs) await authority.revoke(id);
       return isTheirs;
     },
+    checks: new Records(sql, addresses.base, "AddressCheck"),
     async close() {
       clearInterval(sweeper);
-      streams.end();
+      streams.close();
       await close();
     },
   };

@@ -1,9 +1,18 @@
-/** Another process may revoke, and a product may remove a user, without telling this one. */
+import type { Channel } from "../database/processes.ts";
+import { digestOf } from "./tables.ts";
+
+/** A product may remove a user without telling us, and the notice of a revocation may be lost. */
 const RECHECK_MS = 30_000;
 
 /** The streams on which clients listen. They outlast the check of their request, so they are watched. */
 export class Streams {
   readonly #open = new Set<{ connectionId: string; end(): void }>();
+  readonly #others: Channel<string>;
+
+  constructor(others: Channel<string>) {
+    this.#others = others;
+    others.listen((digest) => this.#end((id) => digestOf(id) === digest));
+  }
 
   /** The same response, which ends with its connection, or once `holds` no longer does. */
   watch(response: Response, connectionId: string, holds: () => Promise<boolean>): Response {
@@ -28,8 +37,17 @@ export class Streams {
     return new Response(body, response);
   }
 
-  /** Ends the streams of one connection, or all. */
-  end(connectionId?: string): void {
-    for (const stream of this.#open) if (!connectionId || stream.connectionId === connectionId) stream.end();
+  /** Ends the streams of one connection, in every process. */
+  end(connectionId: string): void {
+    this.#end((id) => id === connectionId);
+    this.#others.send(digestOf(connectionId));
+  }
+
+  close(): void {
+    this.#end(() => true);
+  }
+
+  #end(isMeant: (connectionId: string) => boolean): void {
+    for (const stream of this.#open) if (isMeant(stream.connectionId)) stream.end();
   }
 }

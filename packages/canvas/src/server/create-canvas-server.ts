@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import type { User } from "@oriel/app-kit";
 import { openDatabase } from "@oriel/app-kit/database";
 import { type ApiEnv, readJson } from "@oriel/app-kit/http";
-import { type App, createApp } from "@oriel/app-kit/server";
+import { type App, closable, createApp, type Defer } from "@oriel/app-kit/server";
 import { Hono } from "hono";
 import { z } from "zod";
 import { type CanvasActions, canvasActions } from "./actions/index.ts";
@@ -11,19 +11,20 @@ import { dashboardId } from "./actions/services.ts";
 import { Checks } from "./dashboards/checks.ts";
 import { DashboardStore } from "./dashboards/dashboard-store.ts";
 import { Dashboards } from "./dashboards/dashboards.ts";
+import { type DataVersions, openDataVersions } from "./dashboards/data-versions.ts";
 import { giveStarters } from "./dashboards/give-starters.ts";
 import { migrations, type Tables } from "./dashboards/tables.ts";
 import { openDataEngine, type StarterDashboard, starterDashboard } from "./data/index.ts";
 import { type CanvasServerOptions, parseOptions } from "./options.ts";
 import { PageStore } from "./pages/page-store.ts";
 import { rowAccess } from "./pages/row-access.ts";
-import { Sockets } from "./sockets.ts";
+import { openSockets } from "./sockets/sockets.ts";
 import { viewerOf } from "./viewer.ts";
 
 export interface CanvasServer extends Omit<App<CanvasActions>, "changed"> {
   /** Pushes changes to open pages over socket.io. Without it they poll. */
   attach(server: HttpServer): void;
-  /** Reads one dataset again, or all of them, and updates the dashboards that are open. */
+  /** Reads one dataset again, or all of them, in every process, and updates the dashboards that are open. */
   dataChanged(dataset?: string): Promise<void>;
   /** Drafts the input of `canvas_create` from the rows of a dataset that a user may see. The default is the first. */
   starterDashboard(user: User, dataset?: string): Promise<StarterDashboard>;
@@ -43,24 +44,32 @@ const EXAMPLE_PROMPTS = [
 const INSTRUCTIONS =
   "Dashboards over the product's data. Start with canvas_describe_data. Answer a question with canvas_query. Build a dashboard with canvas_create and open it with show_canvas; change one with canvas_edit.";
 
-export async function createCanvasServer(given: CanvasServerOptions): Promise<CanvasServer> {
-  const { datasets, limits, widgets: customWidgets, urlOf, viewer, ...serving } = parseOptions(given);
+async function assemble(options: ReturnType<typeof parseOptions>, defer: Defer): Promise<Omit<CanvasServer, "close">> {
+  const { datasets, limits, widgets: customWidgets, urlOf, viewer, ...serving } = options;
   const { logger } = serving;
-  const sockets = new Sockets(posix.join(serving.basePath, "socket"));
   let app: App<CanvasActions> | undefined;
+  let versions: DataVersions | undefined;
 
-  const database = await openDatabase<Tables>(serving.database, { name: "oriel_canvas", migrations });
+  const database = await openDatabase<Tables>(serving.database, { name: "oriel_canvas", migrations, logger });
+  defer(database.close);
+  const path = posix.join(serving.basePath, "socket");
+  const sockets = await openSockets({ database, path, logger });
+  defer(sockets.close);
   const engine = await openDataEngine({
     datasets,
     timeoutMs: limits.timeoutMs,
+    logger,
+    onChange: (dataset) => versions?.changed(dataset),
+  });
+  defer(engine.close);
+  versions = await openDataVersions({
+    database,
+    engine,
     logger,
     onChange() {
       app?.changed();
       sockets.changed();
     },
-  }).catch(async (error) => {
-    await database.close();
-    throw error;
   });
 
   const checks = new Checks(engine, customWidgets);
@@ -68,6 +77,7 @@ export async function createCanvasServer(given: CanvasServerOptions): Promise<Ca
     store: new DashboardStore(database.sql),
     checks,
     engine,
+    versions,
     urlOf,
     onChange(user, id) {
       app?.changed(user);
@@ -81,16 +91,8 @@ export async function createCanvasServer(given: CanvasServerOptions): Promise<Ca
   const routes = new Hono<ApiEnv>().post("/socket-ticket", async (context) => {
     const input = await readJson(context, z.object({ dashboardId }));
     const { id } = await dashboards.get(context.var.user, input.dashboardId);
-    return Response.json({ ticket: sockets.ticketFor(id) });
+    return Response.json({ ticket: await sockets.ticketFor(id) });
   });
-  let closed: Promise<void> | undefined;
-
-  async function close(): Promise<void> {
-    sockets.close();
-    await app?.close();
-    await engine.close();
-    await database.close();
-  }
 
   app = await createApp({
     examplePrompts: EXAMPLE_PROMPTS,
@@ -100,18 +102,18 @@ export async function createCanvasServer(given: CanvasServerOptions): Promise<Ca
     actions,
     views: { viewer: viewerOf(viewer) },
     routes,
-  }).catch(async (error) => {
-    await close();
-    throw error;
   });
-
-  const { changed: _, ...served } = app;
+  const { changed: _, close, ...served } = app;
+  defer(close);
   return {
     ...served,
-    attach: (server) => sockets.attach(server),
+    attach: sockets.attach,
     starterDashboard: (user, dataset) => starterDashboard(engine, user, dataset),
     giveStarterDashboards: (user, names) => giveStarters(dashboards, engine, user, names),
-    dataChanged: (dataset) => engine.refresh(dataset),
-    close: () => (closed ??= close()),
+    dataChanged: versions.refresh,
   };
+}
+
+export function createCanvasServer(options: CanvasServerOptions): Promise<CanvasServer> {
+  return closable((defer) => assemble(parseOptions(options), defer));
 }

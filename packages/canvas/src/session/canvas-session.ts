@@ -9,6 +9,7 @@ import { canTravel, DashboardSync } from "./dashboard-sync.ts";
 import { isSame, keyOf, reuseEach } from "./key-of.ts";
 import { modelContext } from "./model-context.ts";
 import { type CanvasState, INITIAL_STATE, type Notice } from "./state.ts";
+import { mayPassLater } from "./unsaved.ts";
 import { type Rows, WidgetRows } from "./widget-rows.ts";
 
 const RETRY_MS = 3000;
@@ -126,7 +127,7 @@ export class CanvasSession {
   /** Shows an edit at once, with its `notice`. If the server refuses, it is taken back and a notice says why. */
   edit(edit: Edit, notice?: Notice): Promise<void> {
     this.#state = { ...this.#state, notice };
-    return this.#sync.edit(edit, { isOptimistic: true }).catch(this.#reportWrite);
+    return this.#sync.edit(edit, { isOptimistic: true }).catch(this.#reportEdit);
   }
 
   /** Shows an edit once it is stored, and rejects otherwise, so that a form can keep what was typed. */
@@ -183,14 +184,20 @@ export class CanvasSession {
     else
       this.#sync
         .setFilters(changes, () => this.#rows.answered(ROWS_FIRST_MS))
-        .catch((error) => this.#reportWrite(`The filter was not kept. ${messageOf(error)}`));
+        .catch((error) => this.#reportWrite("The filter was not kept.", error, () => this.#setFilters(changes)));
   }
 
-  #reportWrite = (error: unknown): void => {
-    this.report(error);
+  #reportEdit = (error: unknown): void =>
+    this.#reportWrite(mayPassLater(error) ? "Your change may not be saved." : "", error, () => {
+      for (const sent of this.#sync.retry()) sent.catch(this.#reportEdit);
+    });
+
+  #reportWrite(lead: string, error: unknown, run: () => void): void {
+    const action = mayPassLater(error) ? { label: "Try again", run } : undefined;
+    this.notify({ text: `${lead} ${messageOf(error)}`.trim(), isError: true, action });
     // It may have been stored, with only the answer lost.
     void this.refresh();
-  };
+  }
 
   async #loadCatalog(): Promise<void> {
     try {

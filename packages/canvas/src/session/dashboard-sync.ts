@@ -5,14 +5,14 @@ import type { ActiveFilter, Dashboard } from "../model/dashboard.ts";
 import type { Edit } from "../model/edit.ts";
 import { changeFilters, survivingFilters } from "../model/filters.ts";
 import { type Failure, failureOf } from "./failure.ts";
+import { type Attempt, mayPassLater, newEditId, repeats } from "./unsaved.ts";
 
 const STALE = "Someone else changed this dashboard first, so your change was not saved. This is the newer version.";
 
 interface Write {
   /** The dashboard as it looks while this is being stored. */
   preview(dashboard: Dashboard): Dashboard;
-  /** For an edit: the revision that the person saw, carried past their own earlier edits. */
-  revision?: number;
+  attempt?: Attempt;
 }
 
 export const canTravel = (dashboard: Dashboard | undefined, history: "undo" | "redo") =>
@@ -41,6 +41,8 @@ export class DashboardSync {
   readonly #dashboardId: string;
   readonly #onChange: () => void;
   readonly #writes: Write[] = [];
+  /** Edits that failed for a cause that may pass, oldest first. The person's next edit gives them up. */
+  #unsaved: Attempt[] = [];
   #lastWrite: Promise<unknown> = Promise.resolve();
   #lastRead: Promise<void> = Promise.resolve();
   /** An edit was stored and not read back, so `stored` is a guess that has no version. */
@@ -87,23 +89,35 @@ export class DashboardSync {
   }
 
   edit(edit: Edit, { isOptimistic }: { isOptimistic: boolean }): Promise<void> {
-    const write = {
-      revision: this.stored?.revision ?? 0,
-      preview: (dashboard: Dashboard) => (isOptimistic ? edited(dashboard, edit) : dashboard),
-    };
-    return this.#enqueue(write, async () => {
+    const revision = this.stored?.revision ?? 0;
+    const earlier = this.#unsaved.splice(0).find((attempt) => !isOptimistic && repeats(attempt, edit, revision));
+    return this.#send(earlier ?? { edit, editId: newEditId(), revision }, isOptimistic);
+  }
+
+  /** Sends the edits that failed again, in their order. */
+  retry(): Promise<void>[] {
+    return this.#unsaved.splice(0).map((attempt) => this.#send(attempt, true));
+  }
+
+  #send(attempt: Attempt, isOptimistic: boolean): Promise<void> {
+    const { edit, editId } = attempt;
+    const preview = (dashboard: Dashboard) => (isOptimistic ? edited(dashboard, edit) : dashboard);
+    return this.#enqueue({ attempt, preview }, async () => {
       // Quick presses may ask for more steps than there are.
       if (edit.history && !canTravel(this.stored, edit.history)) return;
-      const sent = write.revision;
+      const sent = attempt.revision;
       const { revision } = await this.#api
-        .canvas_edit({ dashboardId: this.#dashboardId, revision: sent, ...edit })
+        .canvas_edit({ dashboardId: this.#dashboardId, revision: sent, editId, ...edit })
         .catch(async (cause) => {
+          if (mayPassLater(cause)) this.#unsaved.push(attempt);
           if (failureOf(cause).code !== "stale_revision") throw cause;
           this.#take(await this.#read());
           throw new OrielError("stale_revision", STALE, { cause });
         });
       const outcome = await this.#read();
-      for (const waiting of this.#writes) if (waiting.revision === sent) waiting.revision = revision;
+      for (const waiting of [...this.#writes.map((write) => write.attempt), ...this.#unsaved]) {
+        if (waiting?.revision === sent) waiting.revision = revision;
+      }
       if (outcome.failure && !edit.history && this.stored?.revision === sent) {
         this.stored = { ...edited(this.stored, edit), revision };
         this.#isGuess = true;

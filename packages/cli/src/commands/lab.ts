@@ -14,7 +14,10 @@ export function labCommand(): Command {
     )
     .option("--probe", "attach an app that tries each part of the MCP Apps protocol")
     .option("--port <number>", "the port, or 0 for any free one", parsePort, 4680)
-    .option("--state <folder>", "where conversations, dashboards and seat assignments are kept (default: data/lab)");
+    .option(
+      "--state <place>",
+      "a folder or a postgres:// address, for conversations and dashboards (default: data/lab)",
+    );
   return withDataOptions(withModelOptions(command)).action(async (flags: LabFlags) =>
     (await import("../serve-lab.ts")).serveLab(flags),
   );

@@ -18,7 +18,10 @@ export function serveCommand(): Command {
     .option("--port <number>", "the port on loopback, or 0 for any free one", parsePort, 4690)
     .addOption(new Option("--stdio", "speak MCP on standard input and output, with no port").conflicts("port"))
     .addOption(new Option("--check", "print how each file was read, and exit").conflicts("stdio"))
-    .option("--state <folder>", "where dashboards and connected clients are kept (default: ~/.oriel)")
+    .option(
+      "--state <place>",
+      "a folder or a postgres:// address, for dashboards and connected clients (default: ~/.oriel)",
+    )
     .addHelpText("after", EXAMPLES)
     .action(async (flags: ServeFlags) => {
       if (!flags.data) command.error("error: name your data, as in: oriel serve --data sales.csv");

@@ -5,7 +5,7 @@ import type { CanvasServer, User } from "@oriel/canvas/server";
 import express from "express";
 import { stopOnSignal } from "../stop-on-signal.ts";
 import { examplePrompts } from "./example-prompts.ts";
-import { OWNER, openCanvas, type ServeFlags, stateFolder, TITLE } from "./open-canvas.ts";
+import { OWNER, openCanvas, type ServeFlags, servedState, TITLE } from "./open-canvas.ts";
 import { stdioCommand } from "./stdio-command.ts";
 
 const PAGE = fileURLToPath(new URL("../../dist/serve-page", import.meta.url));
@@ -30,11 +30,21 @@ function createSite(canvas: CanvasServer, login: SecretLogin<User>): RequestList
 }
 
 export async function serveOverHttp(flags: ServeFlags): Promise<void> {
+  const state = servedState(flags);
   // The port comes first, so that a busy one is found before a big file is read.
   let answer: RequestListener = (_req, res) => res.writeHead(503, { "retry-after": "2" }).end("Reading the data.");
   const site = await listen((req, res) => answer(req, res), flags.port);
   const pathOf = (id?: string) => (id ? `/dashboards/${id}` : "/dashboards");
-  const login = createSecretLogin({ title: TITLE, users: [OWNER], basePath: "/", home: (): string => pathOf(firstId) });
+  const login = await createSecretLogin({
+    title: TITLE,
+    users: [OWNER],
+    basePath: "/",
+    database: state.postgres,
+    home: (): string => pathOf(firstId),
+  }).catch(async (error) => {
+    await site.close();
+    throw error;
+  });
 
   const { canvas, datasets, firstId } = await openCanvas(flags, {
     basePath: "/",
@@ -43,7 +53,7 @@ export async function serveOverHttp(flags: ServeFlags): Promise<void> {
     urlOf: (id) => site.url + pathOf(id),
     connect: describe,
   }).catch(async (error) => {
-    await site.close();
+    await Promise.all([site.close(), login.close()]);
     throw error;
   });
   const names = Object.keys(datasets);
@@ -63,8 +73,8 @@ export async function serveOverHttp(flags: ServeFlags): Promise<void> {
 
   answer = createSite(canvas, login);
   canvas.attach(site.server);
-  // The site waits for its WebSockets, which only the canvas can end.
-  stopOnSignal(() => Promise.all([site.close(), canvas.close()]));
+  // The site goes last, because it cuts the requests that the canvas lets finish.
+  stopOnSignal(() => canvas.close().then(() => Promise.all([site.close(), login.close()])));
 
   const secret = login.secrets[0]?.secret;
   console.log(`
@@ -73,7 +83,7 @@ Serving ${names.join(", ")}. Open ${site.url}${login.loginUrl}#${secret}
   Connect  ${site.url}/  (Claude, ChatGPT and other clients)
   MCP      ${site.url}/mcp
   Secret   ${secret}
-  State    ${stateFolder(flags)}
+  State    ${state.shown}
 
 Whoever has the secret can read this data. Ctrl-C stops the server.
 `);

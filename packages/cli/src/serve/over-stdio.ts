@@ -61,7 +61,12 @@ export async function serveOverStdio(flags: ServeFlags): Promise<void> {
   });
   ready().catch(() => {});
 
-  const close = () => Promise.all([connection.close(), front.close(), loaded?.canvas.close()]);
+  async function close() {
+    // It lets running calls finish, and their answers need the connection.
+    await loaded?.canvas.close();
+    await Promise.all([connection.close(), front.close()]);
+  }
   stopOnSignal(close);
-  process.stdin.once("end", () => close().then(() => process.exit()));
+  // The client has gone, and closing its connection cancels the calls that it left.
+  process.stdin.once("end", () => connection.close().then(close).then(() => process.exit()));
 }

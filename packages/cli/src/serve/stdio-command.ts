@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { DatasetConfig } from "@oriel/canvas/server";
-import { type ServeFlags, stateFolder } from "./open-canvas.ts";
+import { withoutPassword } from "../state.ts";
+import { type ServeFlags, servedState } from "./open-canvas.ts";
 
 // Under npx, the process was started through a link in a cache that may be cleared.
 const COMMAND = fileURLToPath(new URL("../../../../scripts/oriel.js", import.meta.url));
@@ -9,12 +10,8 @@ const COMMAND = fileURLToPath(new URL("../../../../scripts/oriel.js", import.met
 function sourceOf(dataset: DatasetConfig): string {
   if ("file" in dataset) return resolve(dataset.file);
   const { postgres, table } = dataset as { postgres: string; table: string };
-  const address = new URL(postgres);
   // The wizard may be read through a tunnel.
-  if (address.password) address.password = "PASSWORD";
-  for (const key of [...address.searchParams.keys()]) {
-    if (/password/i.test(key)) address.searchParams.set(key, "PASSWORD");
-  }
+  const address = withoutPassword(postgres);
   address.hash = table;
   return address.href;
 }
@@ -24,7 +21,7 @@ export function stdioCommand(flags: ServeFlags, datasets: Record<string, Dataset
   const { decimal, dateOrder, headerLine, totals, encoding, type = {}, missing = [] } = flags;
   const options = {
     data: Object.values(datasets).map(sourceOf),
-    state: flags.state && stateFolder(flags),
+    state: flags.state && servedState(flags).shown,
     type: Object.entries(type).map((pair) => pair.join("=")),
     "date-order": dateOrder,
     "header-line": headerLine,

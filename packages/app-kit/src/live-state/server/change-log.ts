@@ -60,10 +60,10 @@ export class ChangeLog {
 
   read({ cursor, page }: SyncRequest): Update {
     if (!this.#mirror.root) return {};
-    const [log, at] = cursor?.split(":") ?? [];
+    const [log, at, tree] = cursor?.split(":") ?? [];
     let revision = log === this.#id && !page ? Number(at) : Number.NaN;
     if (revision === this.#mirror.revision) return { cursor };
-    if (!this.#patches.has(revision)) return this.#pageOf(page);
+    if (!this.#patches.has(revision)) return this.#pageOf(page, tree);
     const parts: string[] = [];
     for (let left = PAGE; ; revision++) {
       const text = this.#patches.get(revision);
@@ -74,8 +74,11 @@ export class ChangeLog {
     return { cursor: `${this.#id}:${revision}`, ops: `[${parts.join()}]`, more: revision < this.#mirror.revision };
   }
 
-  #pageOf(asked: SyncRequest["page"]): Update {
-    const { id, text, cursor } = (asked && this.#snapshots.get(asked.id)) ?? this.#snapshot();
+  /** `held` names the tree that the view has, so that one that asks processes in turn is not sent it by each. */
+  #pageOf(asked: SyncRequest["page"], held?: string): Update {
+    const { id, text, cursor: at } = (asked && this.#snapshots.get(asked.id)) ?? this.#snapshot();
+    const cursor = `${at}:${id}`;
+    if (!asked && held === id) return { cursor };
     const offset = asked?.id === id ? asked.offset : 0;
     // Half of a surrogate pair would not survive a host that is not written in JavaScript.
     const end = offset + PAGE - Number((text.codePointAt(offset + PAGE - 1) ?? 0) > 0xffff);

@@ -21,6 +21,8 @@ export interface SessionOptions {
   reserved?: string[];
   /** Keeps the names of the tools from one session of a provider to the next. */
   names?: Map<string, string>;
+  /** Other processes offer the same tools. */
+  isShared?: boolean;
   projection?: ProjectionOptions;
   onTools?(): void;
   /** The tree or the status has changed. It is called at once, and then at most twice a second. */
@@ -42,10 +44,10 @@ export class LiveSession {
   #isDue = false;
 
   constructor(consumer: Consumer, options: SessionOptions = {}) {
-    const { prefix, reserved, names, onTools, onProblem } = options;
+    const { prefix, reserved, names, isShared, onTools, onProblem } = options;
     this.consumer = consumer;
     this.#options = options;
-    this.#tools = new LiveTools(consumer.mirror, { prefix, reserved, names, onChange: onTools, onProblem });
+    this.#tools = new LiveTools(consumer.mirror, { prefix, reserved, names, isShared, onChange: onTools, onProblem });
     this.#log = new ChangeLog(consumer.mirror);
     this.#stops = [consumer.mirror.subscribe(this.#changed), consumer.subscribe(this.#changed)];
   }

@@ -58,7 +58,7 @@ export class Sessions {
 
   #connect(key: string, user: User) {
     const { shared, projection, idleMs, maxConnections } = this.#options;
-    const [announce, logger, reserved] = this.#outlets;
+    const [announce, logger, reserved, isShared] = this.#outlets;
     if (this.#open.size >= maxConnections) {
       const message = `The app has its limit of ${maxConnections} connections to the provider open. Try again later.`;
       throw new OrielError("too_many_connections", message, { status: 503 });
@@ -66,6 +66,7 @@ export class Sessions {
     const whom = shared ? undefined : user;
     const session: LiveSession = new LiveSession(new Consumer({ transport: this.#transportFor(whom) }), {
       reserved,
+      isShared,
       names: this.#names.memo(key),
       projection,
       onProblem: (message) => logger.warn(message),

@@ -17,6 +17,8 @@ export interface LiveToolsOptions {
   reserved?: readonly string[];
   /** Where names are remembered. Pass the same map for each mirror of a provider, so that none changes its meaning. */
   names?: Map<string, string>;
+  /** Other processes offer the same tools, so every name ends in a digest of what it stands for. */
+  isShared?: boolean;
   /** Called when `list()` has changed, and at no other time. */
   onChange?(): void;
   /** Told once of each action that is left out. */
@@ -81,7 +83,7 @@ export class LiveTools {
     };
     this.mirror = mirror;
     this.maxTools = maxTools;
-    this.names = new ToolNames(prefix, reserved, options.names);
+    this.names = new ToolNames(prefix, reserved, options.names, options.isShared);
     this.index = new OfferIndex(mirror, this.report);
     this.settle(this.index.apply([{ type: "reset" }]));
     this.close = mirror.subscribe((changes) => {

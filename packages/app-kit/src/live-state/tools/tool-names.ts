@@ -17,8 +17,15 @@ export class ToolNames {
   private readonly given: Map<string, string>;
   private readonly taken: Set<string>;
   private readonly prefix: string;
+  private readonly isShared: boolean;
 
-  constructor(prefix: string | undefined, reserved: readonly string[], given = new Map<string, string>()) {
+  constructor(
+    prefix: string | undefined,
+    reserved: readonly string[],
+    given = new Map<string, string>(),
+    isShared = false,
+  ) {
+    this.isShared = isShared;
     const isUsable = !prefix || (prefix === plain(prefix) && prefix.length <= 24);
     // Two prefixes must not become one by being cleaned or cut.
     const start = isUsable ? prefix : `${plain(prefix).slice(0, 19)}_${digest(prefix).slice(0, 4)}`;
@@ -37,7 +44,8 @@ export class ToolNames {
     const withDigest = (digits: number) => `${bare.slice(0, MAX_LENGTH - digits - 1)}_${id.slice(0, digits)}`;
     if (isFull) return withDigest(24);
     const isFree = (name: string) => name.length <= MAX_LENGTH && !this.taken.has(name);
-    const name = [bare, withDigest(6)].find(isFree) ?? withDigest(24);
+    // Processes meet the kinds in different orders, so none of them may give the bare name to the first.
+    const name = (this.isShared ? [withDigest(10)] : [bare, withDigest(6)]).find(isFree) ?? withDigest(24);
     this.given.set(id, name);
     this.taken.add(name);
     return name;

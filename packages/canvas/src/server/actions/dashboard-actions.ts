@@ -98,15 +98,16 @@ export function dashboardActions(services: Services) {
         dashboardId,
         revision: z.int().describe("The revision that you last saw. If it is stale, you get the current outline"),
         ...editSchema.shape,
+        editId: idSchema.optional().describe("Only for the dashboard's own view"),
       }),
       audience: ["model", "app"],
       effect: "write",
-      async run({ dashboardId: id, revision, ...edit }, { user }) {
+      async run({ dashboardId: id, revision, editId, ...edit }, { user }) {
         if (Object.keys(edit).length === 0) {
           const fields = Object.keys(editSchema.shape).join(", ");
           throw new OrielError("invalid_edit", `The edit is empty. Give any of: ${fields}.`);
         }
-        return receipt(await dashboards.edit(user, id, revision, edit));
+        return receipt(await dashboards.edit(user, id, revision, edit, editId));
       },
     }),
 

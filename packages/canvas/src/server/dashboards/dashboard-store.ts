@@ -36,8 +36,8 @@ function rowOf({ revision, filterRevision, content, filters, history }: StoredDa
   };
 }
 
-function addRevision(sql: Kysely<Tables>, { id, revision, content }: StoredDashboard) {
-  const row = { dashboard_id: id, revision, content_json: JSON.stringify(content), created_at: Date.now() };
+function addRevision(sql: Kysely<Tables>, { id, revision, content }: StoredDashboard, edit_id?: string) {
+  const row = { dashboard_id: id, revision, content_json: JSON.stringify(content), edit_id, created_at: Date.now() };
   return sql.insertInto("oriel_dashboard_revisions").values(row).execute();
 }
 
@@ -106,6 +106,12 @@ export class DashboardStore {
     return row && JSON.parse(row.content_json);
   }
 
+  async wasMadeBy({ id }: StoredDashboard, revision: number, editId: string): Promise<boolean> {
+    const made = { dashboard_id: id, revision, edit_id: editId };
+    const rows = this.#sql.selectFrom("oriel_dashboard_revisions").select("revision");
+    return (await rows.where((row) => row.and(made)).executeTakeFirst()) !== undefined;
+  }
+
   /** Writes nothing, and gives false, if the id is taken. */
   insert(user: User, dashboard: StoredDashboard): Promise<boolean> {
     return this.#sql.transaction().execute(async (sql) => {
@@ -122,7 +128,7 @@ export class DashboardStore {
   }
 
   /** Writes nothing, and gives false, if the dashboard is no longer as `before`. */
-  replace(before: StoredDashboard, after: StoredDashboard): Promise<boolean> {
+  replace(before: StoredDashboard, after: StoredDashboard, editId?: string): Promise<boolean> {
     return this.#sql.transaction().execute(async (sql) => {
       const { numUpdatedRows } = await sql
         .updateTable("oriel_dashboards")
@@ -132,7 +138,7 @@ export class DashboardStore {
         .where("filter_revision", "=", before.filterRevision)
         .executeTakeFirst();
       if (numUpdatedRows === 0n) return false;
-      if (after.revision !== before.revision) await addRevision(sql, after);
+      if (after.revision !== before.revision) await addRevision(sql, after, editId);
       return true;
     });
   }

@@ -9,6 +9,7 @@ import { changeFilters, survivingFilters } from "../../model/filters.ts";
 import type { DataEngine } from "../data/engine.ts";
 import type { Checks } from "./checks.ts";
 import type { DashboardStore, DashboardSummary, StoredDashboard } from "./dashboard-store.ts";
+import type { DataVersions } from "./data-versions.ts";
 import { afterEdit, step } from "./history.ts";
 
 const MAX_DASHBOARDS = 1000;
@@ -18,6 +19,7 @@ export interface DashboardsOptions {
   store: DashboardStore;
   checks: Checks;
   engine: DataEngine;
+  versions: DataVersions;
   urlOf?(dashboardId: string): string;
   onChange(user: User, dashboardId: string): void;
 }
@@ -63,12 +65,18 @@ export class Dashboards {
     return this.#present(created);
   }
 
-  edit(user: User, id: string, revision: number, edit: Edit): Promise<Dashboard> {
-    return this.#change(user, id, (stored) => {
+  /** An edit that was stored before under this `editId` changes nothing, and gives the revision that it made. */
+  edit(user: User, id: string, revision: number, edit: Edit, editId?: string): Promise<Dashboard> {
+    const next = async (stored: StoredDashboard) => {
       if (stored.revision === revision) return this.#edited(stored, edit);
+      const isPast = revision >= 0 && revision < stored.revision;
+      if (editId && isPast && (await this.#options.store.wasMadeBy(stored, revision + 1, editId))) {
+        return { ...stored, revision: revision + 1, content: await this.#contentAt(stored, revision + 1) };
+      }
       const cause = `Nothing was changed: the edit names revision ${revision}, and the dashboard is at ${stored.revision}.`;
-      throw new OrielError("stale_revision", `${cause}\n${outline(this.#present(stored))}`, { status: 409 });
-    });
+      throw new OrielError("stale_revision", `${cause}\n${outline(await this.#present(stored))}`, { status: 409 });
+    };
+    return this.#change(user, id, next, editId);
   }
 
   setFilters(user: User, id: string, filters: ActiveFilter[]): Promise<Dashboard> {
@@ -79,14 +87,15 @@ export class Dashboards {
     user: User,
     id: string,
     next: (stored: StoredDashboard) => Promise<StoredDashboard>,
+    editId?: string,
   ): Promise<Dashboard> {
     // A round is lost only to another change that was stored, so this ends.
     for (;;) {
       const before = await this.#require(user, id);
       const after = await next(before);
-      if (after.revision === before.revision && after.filterRevision === before.filterRevision)
-        return this.#present(before);
-      if (!(await this.#options.store.replace(before, after))) continue;
+      if (after.revision <= before.revision && after.filterRevision === before.filterRevision)
+        return this.#present(after);
+      if (!(await this.#options.store.replace(before, after, editId))) continue;
       this.#options.onChange(user, id);
       return this.#present(after);
     }
@@ -130,17 +139,17 @@ export class Dashboards {
     );
   }
 
-  #present({ content, history, ...stored }: StoredDashboard): Dashboard {
-    const { engine, urlOf } = this.#options;
+  async #present({ content, history, ...stored }: StoredDashboard): Promise<Dashboard> {
+    const { engine, versions, urlOf } = this.#options;
     const used = new Set([
       ...content.widgets.map(({ query }) => query?.dataset),
       ...content.variables.map((v) => v.dataset),
     ]);
-    const versions = engine.datasets.filter(({ name }) => used.has(name)).map(({ name }) => engine.versionOf(name));
+    const names = engine.datasets.map(({ name }) => name).filter((name) => used.has(name));
     return {
       ...stored,
       ...content,
-      dataVersion: versions.join(" "),
+      dataVersion: (await versions.of(names)).join(" "),
       canUndo: history.undo.length > 0,
       canRedo: history.redo.length > 0,
       url: urlOf?.(stored.id),

@@ -19,9 +19,14 @@ export interface Tables {
     dashboard_id: string;
     revision: number;
     content_json: string;
+    /** Chosen by the page that made it, so that it can send the edit again. */
+    edit_id: string | null;
     created_at: number;
   };
   oriel_canvas_answers: { id: string; owner_id: string; size: number; created_at: number };
+  oriel_canvas_tickets: { digest: string; dashboard_id: string; expires_at: number };
+  /** `version` is new when a process has loaded the rows, and `reload` when the product has asked all to do so. */
+  oriel_canvas_datasets: { name: string; version: string; reload: string };
   oriel_canvas_pages: { answer_id: string; position: number; text: string };
 }
 
@@ -81,6 +86,28 @@ export const migrations: Record<string, Migration> = {
         .addColumn("position", "integer", (column) => column.notNull())
         .addColumn("text", "text", (column) => column.notNull())
         .addPrimaryKeyConstraint("oriel_canvas_pages_key", ["answer_id", "position"])
+        .execute();
+    },
+  },
+  "003_processes": {
+    async up({ schema }) {
+      await schema.alterTable("oriel_dashboard_revisions").addColumn("edit_id", "text").execute();
+      await schema
+        .createTable("oriel_canvas_tickets")
+        .addColumn("digest", "text", (column) => column.primaryKey())
+        .addColumn("dashboard_id", "text", (column) => column.notNull())
+        .addColumn("expires_at", "bigint", (column) => column.notNull())
+        .execute();
+      await schema
+        .createIndex("oriel_canvas_tickets_by_expiry")
+        .on("oriel_canvas_tickets")
+        .column("expires_at")
+        .execute();
+      await schema
+        .createTable("oriel_canvas_datasets")
+        .addColumn("name", "text", (column) => column.primaryKey())
+        .addColumn("version", "text", (column) => column.notNull())
+        .addColumn("reload", "text", (column) => column.notNull())
         .execute();
     },
   },
