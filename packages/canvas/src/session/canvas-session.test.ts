@@ -118,7 +118,11 @@ describe("filters", () => {
     session.setFilter("regions", regionIs("north"));
     await until(({ notice }) => notice);
     await ready();
-    expect(session.getState().notice).toEqual({ text: "The filter was not kept. No connection.", isError: true });
+    expect(session.getState().notice).toMatchObject({
+      text: "The filter was not kept. No connection.",
+      isError: true,
+      action: { label: "Try again" },
+    });
     expect(dashboard().filters).toEqual([]);
     expect(rowsOf("total").data?.total).toBe(150);
   });

@@ -68,5 +68,10 @@ export async function serveOverStdio(flags: ServeFlags): Promise<void> {
   }
   stopOnSignal(close);
   // The client has gone, and closing its connection cancels the calls that it left.
-  process.stdin.once("end", () => connection.close().then(close).then(() => process.exit()));
+  process.stdin.once("end", () =>
+    connection
+      .close()
+      .then(close)
+      .then(() => process.exit()),
+  );
 }

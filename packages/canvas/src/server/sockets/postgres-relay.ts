@@ -50,7 +50,12 @@ export async function openRelay({ sql, address, path, logger, onListening }: Rel
       const query = (text: string) =>
         // A lost connection ends too, and the adapter would reconnect once for each of the two.
         client.query(text).catch(() => void client.end());
-      return Object.assign(Object.create(client), { query, release() {} });
+      return {
+        query,
+        on: client.on.bind(client),
+        removeAllListeners: client.removeAllListeners.bind(client),
+        release() {},
+      };
     },
     query(text: string, values: unknown[]) {
       const sent = sql.executeQuery(CompiledQuery.raw(text, values)).finally(() => sending.delete(sent));
