@@ -117,7 +117,8 @@ test("a body on /mcp that is too large, too deep or not JSON gets a JSON-RPC err
 
 test("an older client gets JSON, and the action learns when it has gone", async () => {
   const signals: AbortSignal[] = [];
-  const { send, logger } = await counter(having({ run: (_, { signal }) => new Promise(() => signals.push(signal)) }));
+  const stuck = having({ run: (_, { signal }) => new Promise(() => signals.push(signal)) });
+  const { send, logger } = await counter({ ...stuck, shutdownGraceMs: 0 });
   const headers = { "content-type": "application/json", accept: "application/json, text/event-stream" };
   const call = (name: string, signal?: AbortSignal) => {
     const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params: { name } });
