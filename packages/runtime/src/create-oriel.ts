@@ -30,6 +30,7 @@ import { isSandboxHost } from "./sandbox/origins.ts";
 import { SignIns } from "./sign-in/sign-ins.ts";
 import { Vault } from "./sign-in/vault.ts";
 import { migrations, type Tables } from "./storage/tables.ts";
+import { Claims } from "./threads/claims.ts";
 import { ThreadDirectory } from "./threads/thread-directory.ts";
 import { ThreadStore } from "./threads/thread-store.ts";
 import { HistoryFitter } from "./turn/history-fitter.ts";
@@ -46,7 +47,7 @@ export interface Oriel {
   express(): ExpressMiddleware;
   /** Adds, removes and refreshes servers while running. */
   servers: ServerControls;
-  /** Ends running turns, saves them, and closes the partners and the database. */
+  /** Takes no more turns, gives the running ones `shutdownGraceMs` to end, and closes the partners and the database. */
   close(): Promise<void>;
 }
 
@@ -70,21 +71,25 @@ export async function createOriel(given: OrielOptions): Promise<Oriel> {
     await database.close();
     throw error;
   });
-  const pages = new PageEvents(database.processes);
+  const { processes } = database;
+  const pages = new PageEvents(processes);
   const notify = pages.send.bind(pages);
   const inspector = options.inspect && new Inspector(options.inspect, logger);
   const signIns = new SignIns({ sql: database.sql, vault, logger, notify });
   const extensions = options.workspaces && WORKSPACE_EXTENSIONS;
   const partners = new Partners({ signIns, extensions, servers: options.servers, inspector, logger, notify });
   const approvals = new ApprovalStore(database.sql);
-  const elicitations = new Elicitations();
+  const elicitations = new Elicitations({ processes, logger });
   const calls = new ToolCalls({ approvals, elicitations, notify, audit: auditWith(options.audit, logger) });
   const viewStore = new ViewStore(database.sql);
-  const threads = new ThreadStore(database.sql);
+  const threads = new ThreadStore(database.sql, new Claims({ processes, logger }));
   const directory = new ThreadDirectory(database.sql);
   const attachments = new AttachmentStore(database.sql);
   const views = new Views({
     store: viewStore,
+    threads,
+    processes,
+    logger,
     partners,
     calls,
     notify,
@@ -100,6 +105,8 @@ export async function createOriel(given: OrielOptions): Promise<Oriel> {
     calls,
     catalogue,
     maxRounds,
+    processes,
+    shutdownGraceMs: options.shutdownGraceMs,
     inspector,
     logger,
   });
@@ -110,6 +117,7 @@ export async function createOriel(given: OrielOptions): Promise<Oriel> {
   const sweeper = setInterval(sweep, SWEEP_MS).unref();
   await sweep();
   let closed: Promise<void> | undefined;
+  let isServing = true;
 
   const chat = new Hono<ApiEnv>()
     .route("/", signIn.api)
@@ -131,7 +139,7 @@ export async function createOriel(given: OrielOptions): Promise<Oriel> {
   const api = createApi(options)
     .route("/", healthRoutes({ sql: database.sql, logger, isDraining: () => closed !== undefined }))
     .use((_, next) => {
-      if (closed) throw shuttingDown();
+      if (!isServing) throw shuttingDown();
       return next();
     })
     .on("GET", ["/sandbox", ...(workspaces ? ["/w/:slug/sandbox"] : [])], ({ req }) =>
@@ -151,20 +159,21 @@ export async function createOriel(given: OrielOptions): Promise<Oriel> {
     clearInterval(sweeper);
     pages.close();
     opener.close();
-    await runs.close();
     await partners.close();
     await signIns.close();
     await database.close();
   }
 
   async function close(): Promise<void> {
+    await runs.close();
+    isServing = false;
     await workspaces?.close();
     await closeChat();
   }
 
   const isSignIn = (path: string) => workspaces?.signIn?.handles(path) ?? false;
   function answer(request: Request, bindings?: ApiEnv["Bindings"]) {
-    const other = !closed && workspaces?.signIn;
+    const other = isServing && workspaces?.signIn;
     const isOthers = other && isSignIn(new URL(request.url).pathname) && !isSandboxHost(sandboxOrigin, request);
     return (isOthers ? other : api).fetch(request, bindings);
   }

@@ -45,6 +45,8 @@ export interface OrielOptions {
   maxHistoryTokens?: number;
   /** A SQLite file, or a `postgres://` address. The default is `data/oriel.db`. */
   database?: string;
+  /** How long `close()` lets running turns go on before it interrupts them. The default is 20,000. */
+  shutdownGraceMs?: number;
   /** The default is `/api/oriel`. */
   basePath?: string;
   /** Other origins whose pages may use the chat. */
@@ -97,6 +99,7 @@ const optionsSchema = (servers: z.ZodType<ServersOption>) =>
       audit: callable<Audit>("a function").optional(),
       inspect: callable<Inspect>("a function").optional(),
       searchAbove: z.int().min(0).max(128).default(30),
+      shutdownGraceMs: z.int().min(0).max(3_600_000).default(20_000),
       maxRounds: z.int().min(1).default(10),
       maxHistoryTokens: z.int().min(1).optional(),
     })

@@ -129,6 +129,8 @@ export class RuntimeAgent extends HttpAgent {
       onRunFinishedEvent: () => this.#end({ kind: "finished" }),
       onRunErrorEvent: ({ event: { code, message } }) => {
         if (code === "THREAD_ALREADY_RUNNING") this.#end({ kind: "busy" });
+        else if (code === "RUN_LOST") this.#end({ kind: "dropped" });
+        else if (code === "SHUTTING_DOWN") this.#end({ kind: "refused", error: refused("closed", message) });
         else if (code === "TURN_FAILED") this.#end({ kind: "failed", error: refused("turn-failed", message) });
         else this.#end({ kind: "refused", error: refused("turn-refused", message) });
       },

@@ -1,6 +1,6 @@
 import type { Message, ToolCall } from "@ag-ui/client";
 import type { Answers, Rewind } from "@oriel/runtime/wire";
-import { type RuntimeClient, refused, turnTimeout, unreachable } from "../core/runtime-client.ts";
+import { type RequestError, type RuntimeClient, refused, turnTimeout, unreachable } from "../core/runtime-client.ts";
 import type { CopilotCore } from "./copilot-core.ts";
 import type { Outbox, Outgoing } from "./outbox.ts";
 import type { RuntimeAgent } from "./runtime-agent.ts";
@@ -227,9 +227,10 @@ export class TurnLoop {
     const { outcome } = this.#agent;
     if (outcome.kind === "failed") this.#parts.onFailure(problemOf(outcome.error));
     if (outcome.kind === "finished" || outcome.kind === "failed") return this.#caughtUp();
-    if (outcome.kind === "refused" && !(outcome.error.kind === "unreachable" && this.problem === RECONNECTING)) {
-      throw outcome.error;
-    }
+    if (outcome.kind === "refused" && !this.#willPass(outcome.error)) throw outcome.error;
+    // The result of a browser tool may have been turned away, after a run or a join that went well.
+    const hasResult = this.#agent.unstored.some(({ role }) => role === "tool");
+    if (outcome.kind === "refused" && hasResult && this.#parts.answers.size === 0) this.#due ??= {};
     const busy = outcome.kind === "busy";
     const delay = RECONNECT_DELAYS_MS[this.#setbacks++];
     if (delay === undefined) throw busy ? refused("still-busy", "This chat is still busy.") : unreachable();
@@ -237,6 +238,11 @@ export class TurnLoop {
     this.problem = busy ? BUSY : RECONNECTING;
     this.#parts.onChange();
     await new Promise((resolve) => setTimeout(resolve, delay));
+  }
+
+  /** Another process takes over from one that is shutting down. */
+  #willPass({ kind, code }: RequestError): boolean {
+    return code === "closed" || (kind === "unreachable" && this.problem === RECONNECTING);
   }
 
   #caughtUp(): void {

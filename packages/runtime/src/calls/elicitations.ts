@@ -5,8 +5,11 @@ import {
   INVALID_PARAMS,
   ProtocolError,
 } from "@modelcontextprotocol/client";
-import { OrielError, type User } from "@oriel/app-kit";
+import { type Logger, OrielError, type User } from "@oriel/app-kit";
+import type { Channel, Processes } from "@oriel/app-kit/database";
+import { firstValueFrom } from "rxjs";
 import { ownerIdOf } from "../membership.ts";
+import { Remote } from "../remote.ts";
 import type { InputAnswer, InputAsk } from "../wire.ts";
 import { checkForm } from "./check-form.ts";
 
@@ -36,12 +39,26 @@ function askOf({ from, params }: Question): InputAsk {
   throw new ProtocolError(INVALID_PARAMS, "A link must be an http(s) address.");
 }
 
-/** The forms and links for which a call is waiting. */
+const askNotFound = () => new OrielError("ask_not_found", "This question is no longer open.", { status: 404 });
+
+/** The forms and links for which a call is waiting. An ask's id begins with that of the process that waits. */
 export class Elicitations {
   private readonly byUser = new Map<
     string,
     Map<string, { ask: InputAsk; showAsk: ShowAsk; end(answer?: InputAnswer): void }>
   >();
+  private readonly processes: Processes;
+  private readonly answers: Remote<{ ownerId: string; id: string; answer: InputAnswer }, void>;
+  private readonly repeats: Channel<string>;
+
+  constructor(services: { processes: Processes; logger: Logger }) {
+    this.processes = services.processes;
+    this.answers = new Remote(services, "answers", async ({ ownerId, id, answer }) =>
+      this.answerHere(ownerId, id, answer),
+    );
+    this.repeats = this.processes.channel("open asks");
+    this.repeats.listen((ownerId) => this.repeatHere(ownerId));
+  }
 
   ask(question: Question): Promise<ElicitResult> {
     const { user, signal, showAsk } = question;
@@ -51,7 +68,7 @@ export class Elicitations {
     if ([...open.values()].filter((other) => other.ask.serverId === ask.serverId).length >= MAX_OPEN) {
       throw new ProtocolError(INVALID_PARAMS, `The user has ${MAX_OPEN} of this server's questions open already.`);
     }
-    const id = randomUUID();
+    const id = `${this.processes.id}_${randomUUID()}`;
     return new Promise((resolve) => {
       const end = (answer?: InputAnswer) => {
         clearTimeout(timer);
@@ -71,13 +88,24 @@ export class Elicitations {
 
   /** Shows the questions of apps' calls again, for a page that was hidden or not yet listening. */
   repeat(user: User): void {
-    for (const [id, { ask, showAsk }] of this.byUser.get(ownerIdOf(user)) ?? []) if (!ask.toolCallId) showAsk(id, ask);
+    this.repeatHere(ownerIdOf(user));
+    this.repeats.send(ownerIdOf(user));
   }
 
   /** A form that is filled in wrongly stays open. */
-  answer(user: User, id: string, { action, content = {} }: InputAnswer): void {
-    const waiting = this.byUser.get(ownerIdOf(user))?.get(id);
-    if (!waiting) throw new OrielError("ask_not_found", "This question is no longer open.", { status: 404 });
+  async answer(user: User, id: string, answer: InputAnswer): Promise<void> {
+    const [processId = ""] = id.split("_");
+    if (!(await this.processes.isAlive(processId))) throw askNotFound();
+    await firstValueFrom(this.answers.ask(processId, { ownerId: ownerIdOf(user), id, answer }));
+  }
+
+  private repeatHere(ownerId: string): void {
+    for (const [id, { ask, showAsk }] of this.byUser.get(ownerId) ?? []) if (!ask.toolCallId) showAsk(id, ask);
+  }
+
+  private answerHere(ownerId: string, id: string, { action, content = {} }: InputAnswer): void {
+    const waiting = this.byUser.get(ownerId)?.get(id);
+    if (!waiting) throw askNotFound();
     const { ask, end } = waiting;
     end(action === "accept" && ask.kind === "form" ? { action, content: checkForm(ask.schema, content) } : { action });
   }

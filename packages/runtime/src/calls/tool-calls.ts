@@ -32,6 +32,8 @@ export interface CallRequest extends ThreadContext, Pick<CallOptions, "signal" |
   showAsk?: ShowAsk;
   /** The caller can put an approval to the person, although it has no `showAsk` for a server's own questions. */
   canAsk?: boolean;
+  /** Set when nobody watches the turn. It gets the title of a tool that is refused for want of approval. */
+  unattended?: Set<string>;
   /** Runs once the call is allowed, before it is sent. */
   onAllowed?(tool: PartnerTool): void | Promise<void>;
 }
@@ -65,8 +67,6 @@ const REFUSALS = [
 
 /** The one way to a partner's tool, whoever calls: the policy, the person's approval, the rate limit and the audit. */
 export class ToolCalls {
-  /** The threads whose turn nobody watches, each with the titles of the tools that it had to go without. */
-  readonly unattended = new Map<string, Set<string>>();
   private readonly rate = new RateLimit();
   private readonly schemas = new SchemaChecks();
   private readonly services: CallServices;
@@ -145,7 +145,7 @@ export class ToolCalls {
         meta: hostContext(server, user, {
           ...request,
           principal: caller === "host" ? "host" : "person",
-          unattended: this.unattended.has(request.threadId),
+          unattended: request.unattended !== undefined,
         }),
         elicit:
           showAsk && ((params, signal) => this.services.elicitations.ask({ user, from, params, signal, showAsk })),
@@ -165,7 +165,7 @@ export class ToolCalls {
 
   private async approve(request: CallRequest, tool: PartnerTool): Promise<AuditEntry["approval"]> {
     const { approvals } = this.services;
-    const { user, threadId, server, name, caller, canAsk } = request;
+    const { user, threadId, server, name, caller, canAsk, unattended } = request;
     const subject = {
       user,
       threadId,
@@ -178,10 +178,9 @@ export class ToolCalls {
     const answer = subject.caller === "app" || request.answeredDigest === digest ? request.answer : undefined;
     if (answer === "thread" || answer === "always") await approvals.remember(subject, answer);
     if (answer && answer !== "deny") return answer;
-    const refused = caller === "model" ? this.unattended.get(threadId) : undefined;
     // A lasting yes to the product's own model is no yes to an outside one, or to a turn that nobody watches.
-    if (caller !== "client" && !refused && (await approvals.has(subject))) return "remembered";
-    refused?.add(tool.title);
+    if (caller !== "client" && !unattended && (await approvals.has(subject))) return "remembered";
+    unattended?.add(tool.title);
     if (!canAsk) throw toolRefused(name, "it needs the user's approval, and nobody can be asked here");
     throw new NeedsPerson({
       kind: "approval",

@@ -1,5 +1,5 @@
 import { type AGUIEvent, EventType } from "@ag-ui/client";
-import { OrielError } from "@oriel/app-kit";
+import { OrielError, shuttingDown } from "@oriel/app-kit";
 import { type ApiEnv, readJson } from "@oriel/app-kit/http";
 import { type Context, Hono } from "hono";
 import { z } from "zod";
@@ -8,6 +8,7 @@ import { rewindSchema } from "../turn/rewind.ts";
 import type { ThreadRuns } from "../turn/thread-runs.ts";
 import { relayedMethod } from "../views/relay.ts";
 import type { Views } from "../views/views.ts";
+import { bufferedStream } from "./buffered-stream.ts";
 import type { CopilotKitHandler } from "./copilotkit.ts";
 import { STREAM_HEADERS } from "./page-events.ts";
 import { threadIdSchema } from "./params.ts";
@@ -54,7 +55,8 @@ export function agentRoutes({ copilotKit, runs, views }: AgentRouteServices): Ho
     }
     if (!response.ok) throw new Error(`CopilotKit answered ${response.status}: ${await response.text()}`);
     for (const [name, value] of Object.entries(STREAM_HEADERS)) response.headers.set(name, value);
-    return response;
+    const isStream = response.headers.get("content-type") === "text/event-stream";
+    return isStream && response.body ? new Response(bufferedStream(response.body), response) : response;
   }
 
   /** CopilotKit's own chat sends an app's request as a run. It gets the same checks as ours, and is not recorded. */
@@ -85,6 +87,11 @@ export function agentRoutes({ copilotKit, runs, views }: AgentRouteServices): Ho
       const body = await readJson(context, runBody);
       const proxied = body.forwardedProps?.__proxiedMCPRequest;
       if (proxied) return proxy(context, body, proxied);
+      if (runs.isDraining) {
+        const { code, message, status } = shuttingDown();
+        // A connection that stayed open would bring the next attempt back to this process.
+        return Response.json({ code, message }, { status, headers: { connection: "close" } });
+      }
       await runs.requireAccess(context.var.user, body.threadId);
       return dispatch(context, body);
     })

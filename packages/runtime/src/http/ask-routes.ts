@@ -16,7 +16,7 @@ const answerBody = z.object({
 export function askRoutes({ approvals, elicitations }: { approvals: ApprovalStore; elicitations: Elicitations }) {
   return new Hono<ApiEnv>()
     .post("/asks/:id", async (context) => {
-      elicitations.answer(context.var.user, context.req.param("id"), await readJson(context, answerBody));
+      await elicitations.answer(context.var.user, context.req.param("id"), await readJson(context, answerBody));
       return context.body(null, 204);
     })
     .get("/approvals", async ({ req, var: { user } }) => privateJson(await approvals.list(user, queriedThreadId(req))))

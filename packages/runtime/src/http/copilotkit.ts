@@ -45,7 +45,7 @@ class OrielRunner extends AgentRunner {
     return this.runs.connect(this.caller(ownerId), threadId);
   }
 
-  async isRunning({ ownerId, threadId }: AgentRunnerIsRunningRequest): Promise<boolean> {
+  isRunning({ ownerId, threadId }: AgentRunnerIsRunningRequest): Promise<boolean> {
     return this.runs.isRunning(this.caller(ownerId).user, threadId);
   }
 
@@ -73,6 +73,8 @@ export function createCopilotKitHandler({ basePath, runs, agentFor }: CopilotKit
   const runner = new OrielRunner(runs);
   const runtime = new CopilotRuntime({
     runner,
+    // `bufferedStream` sends them.
+    sseKeepAliveIntervalSeconds: 0,
     identifyUser: (request) => ({ id: request.headers.get(TICKET_HEADER) ?? "", name: "" }),
     agents: async ({ request }) => ({
       default: await agentFor(runner.caller(request.headers.get(TICKET_HEADER)).user),

@@ -9,14 +9,42 @@ function joinDeltas(last: AGUIEvent | undefined, event: AGUIEvent): AGUIEvent | 
 /** The events of a run that is under way, which any number of readers can join at any moment. */
 export class LiveRun {
   /** Everything since the run started, with consecutive tokens joined. */
-  readonly events: AGUIEvent[] = [];
+  private readonly shown: AGUIEvent[] = [];
+  private held: AGUIEvent[] = [];
+  private readonly holds = new Set<Promise<unknown>>();
   private readonly coming = new Subject<AGUIEvent>();
 
+  get events(): AGUIEvent[] {
+    return [...this.shown, ...this.held];
+  }
+
   publish(event: AGUIEvent): void {
-    const joined = joinDeltas(this.events.at(-1), event);
-    if (joined) this.events[this.events.length - 1] = joined;
-    else this.events.push(event);
+    if (this.holds.size > 0) {
+      this.held.push(event);
+      return;
+    }
+    const joined = joinDeltas(this.shown.at(-1), event);
+    if (joined) this.shown[this.shown.length - 1] = joined;
+    else this.shown.push(event);
     this.coming.next(event);
+  }
+
+  /** Readers get what is published from now on only once this write, which must not reject, has ended. */
+  holdUntil(write: Promise<unknown>): void {
+    const hold = write.then(() => {
+      this.holds.delete(hold);
+      if (this.holds.size === 0) for (const event of this.held.splice(0)) this.publish(event);
+    });
+    this.holds.add(hold);
+  }
+
+  /** Takes back an event that is still held. */
+  withdraw(event: AGUIEvent): void {
+    this.held = this.held.filter((other) => other !== event);
+  }
+
+  async caughtUp(): Promise<void> {
+    await Promise.all(this.holds);
   }
 
   end(): void {
@@ -25,6 +53,6 @@ export class LiveRun {
 
   /** The past is replayed and the future subscribed to in one tick, so no event can fall between them. */
   join(): Observable<AGUIEvent> {
-    return defer(() => concat(from([...this.events]), this.coming));
+    return defer(() => concat(from([...this.shown]), this.coming));
   }
 }

@@ -1,51 +1,40 @@
-import { randomUUID } from "node:crypto";
-import type { Interrupt, Message } from "@ag-ui/client";
+import type { Interrupt } from "@ag-ui/client";
 import { OrielError } from "@oriel/app-kit";
 import { sql } from "kysely";
 import type { Sql } from "../storage/tables.ts";
 import type { MessagePage } from "../wire.ts";
-import { indexColumns } from "./thread-text.ts";
+import type { Claims } from "./claims.ts";
+import { type Alongside, saveThread, type ThreadChanges, type Writer } from "./save-thread.ts";
+import { threadBusy } from "./thread-errors.ts";
 
 export interface ThreadKey {
   threadId: string;
   ownerId: string;
 }
 
-/** Further writes that stand or fall with a save. */
-export type Alongside = (transaction: Sql) => Promise<void>;
-
 export interface StoredThread extends MessagePage {
   state: unknown;
   interrupts: Interrupt[];
   /** The last run that rewound it. */
   rewoundBy?: string;
-  /** Its last run was cut off by a crash. */
+  /** Absent while the thread is not stored. */
+  revision?: string;
+  /** The process that has a run open in it. */
+  holder?: string;
+  /** Its last run was cut off by a crash, or could not be saved. */
   wasInterrupted: boolean;
-}
-
-export interface ThreadChanges {
-  /** Messages that are new or have changed, by position. */
-  messages: Array<[position: number, message: Message]>;
-  /** Set when messages from this position on are gone. */
-  length?: number;
-  state: unknown;
-  interrupts: Interrupt[];
-  rewoundBy: string | undefined;
-  title: string | null;
 }
 
 /** A page goes back this far, and then on to the start of that turn. */
 export const PAGE_MESSAGES = 60;
 
-/** Keeps a statement within SQLite's limit on parameters. */
-const ROWS_PER_INSERT = 500;
-
 export class ThreadStore {
-  private readonly instance = randomUUID();
+  readonly claims: Claims;
   private readonly sql: Sql;
 
-  constructor(sql: Sql) {
+  constructor(sql: Sql, claims: Claims) {
     this.sql = sql;
+    this.claims = claims;
   }
 
   async ownerOf(threadId: string): Promise<string | undefined> {
@@ -53,18 +42,51 @@ export class ThreadStore {
     return (await thread.executeTakeFirst())?.owner_id;
   }
 
+  async revisionOf(threadId: string): Promise<string | undefined> {
+    const thread = this.sql.selectFrom("oriel_threads").select("revision").where("id", "=", threadId);
+    return (await thread.executeTakeFirst())?.revision;
+  }
+
+  /** The process that has a run open in this thread. */
+  async holderOf({ threadId, ownerId }: ThreadKey): Promise<string | undefined> {
+    const thread = this.sql.selectFrom("oriel_threads").select("run_holder").where("id", "=", threadId);
+    const claim = (await thread.where("owner_id", "=", ownerId).executeTakeFirst())?.run_holder;
+    return claim ? this.claims.holderOf(claim) : undefined;
+  }
+
+  /** These owners' threads that may have a run open. */
+  claimedOf(ownerIds: string[]): Promise<ThreadKey[]> {
+    const threads = this.sql.selectFrom("oriel_threads").select(["id as threadId", "owner_id as ownerId"]);
+    return threads.where("owner_id", "in", ownerIds).where("run_holder", "is not", null).execute();
+  }
+
   /** A thread that does not exist yet reads as an empty one. */
   async load({ threadId, ownerId }: ThreadKey, extent: "whole" | "newest page"): Promise<StoredThread> {
     const thread = await this.sql.selectFrom("oriel_threads").selectAll().where("id", "=", threadId).executeTakeFirst();
     if (!thread) return { messages: [], hasEarlier: false, state: {}, interrupts: [], wasInterrupted: false };
     if (thread.owner_id !== ownerId) throw threadNotFound();
+    const { revision, run_holder: claim } = thread;
+    const holder = claim ? await this.claims.holderOf(claim) : undefined;
+    const wasInterrupted = !!claim && !holder;
+    // The run may have ended well since the row was read.
+    if (wasInterrupted && (await this.revisionOf(threadId)) !== revision)
+      return this.load({ threadId, ownerId }, extent);
     return {
       ...(await this.read(threadId, extent === "whole" ? 0 : await this.pageStart(threadId))),
       state: JSON.parse(thread.state_json),
       interrupts: JSON.parse(thread.interrupts_json),
       rewoundBy: thread.rewound_by ?? undefined,
-      wasInterrupted: thread.run_holder !== null && thread.run_holder !== this.instance,
+      revision,
+      holder,
+      wasInterrupted,
     };
+  }
+
+  /** For a run that is about to take it. */
+  async loadFree(thread: ThreadKey): Promise<StoredThread> {
+    const stored = await this.load(thread, "whole");
+    if (stored.holder) throw threadBusy();
+    return stored;
   }
 
   /** The whole turns that precede a message, or without one the newest. */
@@ -90,62 +112,8 @@ export class ThreadStore {
     });
   }
 
-  /**
-   * Writes a run's changes in one transaction. The run's first write takes the thread, and its last lets go. In
-   * between, a write is refused if another instance has taken the thread, so neither overwrites the other.
-   */
-  async save(
-    { threadId, ownerId, phase }: ThreadKey & { phase: "first" | "middle" | "last" },
-    changes: ThreadChanges,
-    alongside?: Alongside,
-  ): Promise<void> {
-    const now = Date.now();
-    const fields = {
-      run_holder: phase === "last" ? null : this.instance,
-      state_json: JSON.stringify(changes.state ?? {}),
-      interrupts_json: JSON.stringify(changes.interrupts),
-      derived_title: changes.title,
-      rewound_by: changes.rewoundBy ?? null,
-      updated_at: now,
-    };
-    const rows = changes.messages.map(([position, message]) => ({
-      thread_id: threadId,
-      position,
-      message_json: JSON.stringify(message),
-      ...indexColumns(message),
-    }));
-    await this.sql.transaction().execute(async (transaction) => {
-      const { numInsertedOrUpdatedRows } = await transaction
-        .insertInto("oriel_threads")
-        .values({ id: threadId, owner_id: ownerId, created_at: now, ...fields })
-        .onConflict((conflict) => {
-          const own = conflict.column("id").doUpdateSet(fields).where("oriel_threads.owner_id", "=", ownerId);
-          return phase === "first" ? own : own.where("oriel_threads.run_holder", "=", this.instance);
-        })
-        .executeTakeFirstOrThrow();
-      if (!numInsertedOrUpdatedRows) {
-        throw new OrielError("thread_taken", "Another process has taken over this thread.", { status: 409 });
-      }
-      if (changes.length !== undefined) {
-        const messages = transaction.deleteFrom("oriel_messages").where("thread_id", "=", threadId);
-        await messages.where("position", ">=", changes.length).execute();
-      }
-      for (let start = 0; start < rows.length; start += ROWS_PER_INSERT) {
-        await transaction
-          .insertInto("oriel_messages")
-          .values(rows.slice(start, start + ROWS_PER_INSERT))
-          .onConflict((conflict) =>
-            conflict.columns(["thread_id", "position"]).doUpdateSet(({ ref }) => ({
-              message_json: ref("excluded.message_json"),
-              message_id: ref("excluded.message_id"),
-              role: ref("excluded.role"),
-              text_folded: ref("excluded.text_folded"),
-            })),
-          )
-          .execute();
-      }
-      await alongside?.(transaction);
-    });
+  save(writer: Writer, changes: ThreadChanges, alongside?: Alongside): Promise<void> {
+    return saveThread(this.sql, writer, changes, alongside);
   }
 
   private messagesOf(threadId: string) {

@@ -7,7 +7,8 @@ import {
   type ToolCall,
 } from "@ag-ui/client";
 import jsonPatch from "fast-json-patch";
-import type { StoredThread, ThreadChanges } from "./thread-store.ts";
+import type { ThreadChanges } from "./save-thread.ts";
+import type { StoredThread } from "./thread-store.ts";
 import { titleOf } from "./thread-text.ts";
 
 export function callsOf(message: Message): ToolCall[] {

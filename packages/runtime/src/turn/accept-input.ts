@@ -4,7 +4,8 @@ import { type AttachmentStore, markSent } from "../attachments/attachment-store.
 import { filesOf, withCheckedFiles } from "../attachments/listed-files.ts";
 import { answerEvents, parkedCallIds } from "../threads/asks.ts";
 import { abandonCalls } from "../threads/events.ts";
-import { type Alongside, type ThreadKey, threadNotFound } from "../threads/thread-store.ts";
+import type { Alongside } from "../threads/save-thread.ts";
+import { type ThreadKey, threadNotFound } from "../threads/thread-store.ts";
 import type { Transcript } from "../threads/transcript.ts";
 import type { ViewStore } from "../views/view-store.ts";
 import type { Answers, AppMessageMetadata, Rewind } from "../wire.ts";

@@ -32,6 +32,7 @@ export interface CallContext extends ThreadContext {
   views: CallViews;
   /** Whether the client can put a question to the person. */
   canAsk: boolean;
+  unattended?: Set<string>;
   /** The asks that these calls have waited for. A new call has none, even if an agent gives it an earlier call's id. */
   asks: Ask[];
   log: RunLog;
@@ -75,6 +76,7 @@ async function callPartner(call: ToolCall, tool: OfferedTool, written: Arguments
     args: input,
     toolCallId,
     signal,
+    unattended: context.unattended,
     ...answersTo(call, context).approval,
     // Once the turn is stopped it closes its own asks, and may have been saved for the last time.
     showAsk: context.canAsk ? (id, ask) => signal.aborted || log.stream(askEvent(id, ask)) : undefined,

@@ -16,7 +16,7 @@ interface RoundContext {
   views: CallViews;
 }
 
-function labelled(event: ToolCallStartEvent, { toolbox, user, views }: RoundContext): AGUIEvent {
+function labelled(event: ToolCallStartEvent, { toolbox, user, views }: RoundContext, log: RunLog): AGUIEvent {
   const own = toolbox.own.get(event.toolCallName);
   if (own) {
     const { server, title: toolTitle } = own;
@@ -28,14 +28,16 @@ function labelled(event: ToolCallStartEvent, { toolbox, user, views }: RoundCont
   const { server, title: toolTitle } = tool;
   // The session opens, and the app's page loads, while the model still writes. A failure shows when they are used.
   // An app would get the arguments at once, so it waits if the person may yet say no.
-  const viewId = server.needsApproval(tool, "model") ? undefined : views.open(event.toolCallId, tool)?.view.id;
-  if (!viewId) server.partner.connectionFor(user).catch(() => {});
+  const opened = server.needsApproval(tool, "model") ? undefined : views.open(event.toolCallId, tool);
+  // The browser may ask any process for the view as soon as it hears of it.
+  if (opened) log.live.holdUntil(opened.recorded);
+  else server.partner.connectionFor(user).catch(() => {});
   const oriel: ToolCallMetadata = {
     serverId: server.id,
     serverTitle: server.title,
     toolTitle,
     hasView: tool.resourceUri !== undefined,
-    viewId,
+    viewId: opened?.view.id,
   };
   return { ...event, metadata: { ...event.metadata, oriel } };
 }
@@ -78,7 +80,7 @@ export function forwardEvents(log: RunLog, round: RoundContext): (event: AGUIEve
       adoptSnapshot(transcript, event.messages, roundStart, openIds(log));
       log.streamSnapshot();
     } else {
-      log.stream(event.type === EventType.TOOL_CALL_START ? labelled(event, round) : event);
+      log.stream(event.type === EventType.TOOL_CALL_START ? labelled(event, round, log) : event);
     }
   };
 }

@@ -1,32 +1,35 @@
-import { randomUUID } from "node:crypto";
-import { type AbstractAgent, type AGUIEvent, EventType, type Message, type RunAgentInput } from "@ag-ui/client";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { AbstractAgent, AGUIEvent, RunAgentInput } from "@ag-ui/client";
 import { shuttingDown, type User } from "@oriel/app-kit";
-import { concat, concatMap, from, type Observable, of, switchMap } from "rxjs";
+import { catchError, concat, defer, EMPTY, firstValueFrom, mergeAll, type Observable, of, tap, throwError } from "rxjs";
 import { KeyedQueue } from "../keyed-queue.ts";
 import { ownerIdOf } from "../membership.ts";
-import { reopen } from "../threads/events.ts";
-import { paged } from "../threads/paged-events.ts";
+import { isProcessLost, Remote } from "../remote.ts";
 import { RunLog } from "../threads/run-log.ts";
-import { threadNotFound } from "../threads/thread-store.ts";
-import { withAppResults } from "../views/app-activity.ts";
-import { Turn, type TurnServices } from "./turn.ts";
+import { isThreadBusy } from "../threads/thread-errors.ts";
+import { type ThreadKey, threadNotFound } from "../threads/thread-store.ts";
+import { LocalTurns } from "./local-turns.ts";
+import { forReader, type Reading, RUN_LOST, storedRun } from "./readers.ts";
+import type { TurnRequest, TurnServices } from "./turn.ts";
 
-export interface Reader {
-  user: User;
-  /** Our own chat takes a thread in pages and fetches apps' results by id. CopilotKit's needs everything inline, and shows no asks. */
-  isOurChat: boolean;
+/** How soon a thread is read again when it was held by something that cannot be joined. */
+const LOOK_AGAIN_MS = 100;
+
+export interface Reader extends Pick<Reading, "isOurChat">, Pick<TurnRequest, "user" | "unattended"> {}
+
+const keyOf = (user: User, threadId: string): ThreadKey => ({ threadId, ownerId: ownerIdOf(user) });
+
+function orElse(events: Observable<AGUIEvent>, others: () => Promise<Observable<AGUIEvent>>): Observable<AGUIEvent> {
+  let isEmpty = true;
+  const rest = defer(() => (isEmpty ? defer(others).pipe(mergeAll()) : EMPTY));
+  return concat(events.pipe(tap(() => (isEmpty = false))), rest);
 }
 
-function snapshotEvents(messages: Message[], state: unknown): AGUIEvent[] {
-  return [
-    { type: EventType.MESSAGES_SNAPSHOT, messages },
-    { type: EventType.STATE_SNAPSHOT, snapshot: state },
-  ];
-}
-
-/** Starts, joins and stops runs, with at most one for each thread. */
+/** Starts, joins and stops runs, with at most one for each thread, in whichever process it is. */
 export class ThreadRuns {
-  private readonly turns = new Map<string, Turn>();
+  private readonly here: LocalTurns;
+  private readonly joins: Remote<ThreadKey & Reading, AGUIEvent>;
+  private readonly stops: Remote<ThreadKey & { runId?: string }, boolean>;
   /** Changes to a thread that are not turns. A turn waits for those that came before it. */
   private readonly changes = new KeyedQueue();
   private isClosed = false;
@@ -34,72 +37,55 @@ export class ThreadRuns {
 
   constructor(services: TurnServices) {
     this.services = services;
+    this.here = new LocalTurns(services);
+    this.joins = new Remote(services, "joins", (reading) => this.here.join(reading));
+    this.stops = new Remote(services, "stops", (run) => this.here.stop(run));
   }
 
   /** True from the moment that the runtime begins to close. */
   get isDraining(): boolean {
-    return this.isClosed;
+    return this.here.isDraining;
   }
 
   /** Refuses another user's thread, and says whether it is stored. One that is not yet is anybody's to start. */
   async requireAccess(user: User, threadId: string): Promise<boolean> {
     const storedOwner = await this.services.threads.ownerOf(threadId);
-    const running = this.turns.get(threadId);
+    const running = this.here.in(threadId);
     const ownerId = storedOwner ?? (running && ownerIdOf(running.user));
     if (ownerId !== undefined && ownerId !== ownerIdOf(user)) throw threadNotFound();
     return storedOwner !== undefined;
   }
 
-  isRunning(user: User, threadId: string): boolean {
-    return this.turnOf(user, threadId) !== undefined;
+  async isRunning(user: User, threadId: string): Promise<boolean> {
+    const thread = keyOf(user, threadId);
+    return !!(this.here.of(thread) ?? (await this.services.threads.holderOf(thread)));
   }
 
   /** The run is not tied to its reader: it goes on when the browser leaves. */
-  run(reader: Reader, agent: AbstractAgent, input: RunAgentInput): Observable<AGUIEvent> {
-    const { threadId, runId } = input;
-    if (this.isClosed) return of({ type: EventType.RUN_ERROR, code: "TURN_REFUSED", message: shuttingDown().message });
-    if (this.turns.has(threadId)) {
-      return of({ type: EventType.RUN_ERROR, code: "THREAD_ALREADY_RUNNING", message: "Thread already running" });
-    }
-    const release = () => this.turns.delete(threadId);
-    const turn = new Turn(this.services, {
-      user: reader.user,
-      agent,
-      input,
-      canAsk: reader.isOurChat,
-      after: this.changes.idle(threadId),
-      release,
-    });
-    this.turns.set(threadId, turn);
-    const events = from(turn.started).pipe(
-      switchMap((start) =>
-        "refusal" in start
-          ? of(start.refusal)
-          : concat(of<AGUIEvent>({ type: EventType.RUN_STARTED, threadId, runId }), start.live.join()),
-      ),
-    );
-    this.services.inspector?.watchRun({ userId: reader.user.id, threadId, runId }, events);
-    return events.pipe(this.forReader(reader, threadId));
+  run({ user, isOurChat, unattended }: Reader, agent: AbstractAgent, input: RunAgentInput): Observable<AGUIEvent> {
+    const { threadId } = input;
+    return this.here
+      .start({ user, agent, input, canAsk: isOurChat, unattended, after: this.changes.idle(threadId) })
+      .pipe(forReader(this.services.views, { threadId, isOurChat }));
   }
 
-  connect(reader: Reader, threadId: string): Observable<AGUIEvent> {
-    return from(this.replay(reader, threadId)).pipe(switchMap((events) => events));
+  connect({ user, isOurChat }: Reader, threadId: string): Observable<AGUIEvent> {
+    const reading = { ...keyOf(user, threadId), isOurChat };
+    return orElse(this.here.join(reading), () => this.read(reading));
   }
 
   /** Resolves once the run has ended, so the thread is free for the next. */
   async stop(user: User, threadId: string, runId?: string): Promise<boolean> {
-    const turn = this.turnOf(user, threadId);
-    if (!turn || (runId !== undefined && runId !== turn.runId)) return false;
-    await turn.stop("stopped");
-    return true;
+    const run = { ...keyOf(user, threadId), runId };
+    return (await this.here.stop(run)) || this.stopElsewhere(run);
   }
 
-  /** A running turn ends first, since its last save would otherwise come too late. */
+  /** A running turn ends first. One that cannot be reached ends at its next save. */
   async remove(user: User, threadId: string): Promise<void> {
-    const stopped = this.stop(user, threadId);
+    const stopped = Promise.allSettled([this.stop(user, threadId)]);
     await this.changes.add(threadId, async () => {
       await stopped;
-      await this.services.threads.remove({ threadId, ownerId: ownerIdOf(user) });
+      await this.services.threads.remove(keyOf(user, threadId));
     });
   }
 
@@ -111,70 +97,71 @@ export class ThreadRuns {
     change: (log: RunLog) => Promise<void>,
   ): Promise<void> {
     const { threads } = this.services;
-    const thread = { threadId, ownerId: ownerIdOf(user) };
-    const running = this.turns.get(threadId);
-    await this.changes.add(threadId, async () => {
-      await running?.over();
-      if (this.isClosed) throw shuttingDown();
-      if (mustExist && (await threads.ownerOf(threadId)) === undefined) throw threadNotFound();
-      const log = new RunLog(threads, thread, reopen(await threads.load(thread, "whole")));
-      await log.save("first");
-      await change(log).finally(() => log.save("last"));
-    });
-  }
-
-  /** The user of each running turn. */
-  users(): User[] {
-    return [...this.turns.values()].map(({ user }) => user);
-  }
-
-  async stopAllOf(ownerIds: Set<string>): Promise<void> {
-    const turns = [...this.turns.values()].filter(({ user }) => ownerIds.has(ownerIdOf(user)));
-    await Promise.all(turns.map((turn) => turn.stop("stopped")));
-  }
-
-  async close(): Promise<void> {
-    this.isClosed = true;
-    await Promise.all([...this.turns.values()].map((turn) => turn.stop("interrupted")));
-  }
-
-  private turnOf(user: User, threadId: string): Turn | undefined {
-    const turn = this.turns.get(threadId);
-    return turn && ownerIdOf(turn.user) === ownerIdOf(user) ? turn : undefined;
-  }
-
-  private forReader({ isOurChat }: Reader, threadId: string, wasCut?: boolean) {
-    const { views } = this.services;
-    if (isOurChat) return paged(() => views.contexts(threadId), wasCut);
-    return concatMap((event: AGUIEvent) => withAppResults(event, threadId, views));
-  }
-
-  private async replay(reader: Reader, threadId: string): Promise<Observable<AGUIEvent>> {
-    const { user, isOurChat } = reader;
-    const turn = this.turnOf(user, threadId);
-    const start = await turn?.started;
-    if (turn && start && "live" in start) {
-      const opening: AGUIEvent[] = [
-        { type: EventType.RUN_STARTED, threadId, runId: turn.runId },
-        ...snapshotEvents(start.messages, start.state),
-        { type: EventType.CUSTOM, name: "oriel.rejoined", value: { runId: turn.runId } },
-      ];
-      return concat(opening, start.live.join()).pipe(this.forReader(reader, threadId));
+    const thread = keyOf(user, threadId);
+    const running = this.here.in(threadId);
+    try {
+      await this.changes.add(threadId, async () => {
+        await running?.over();
+        if (this.isClosed) throw shuttingDown();
+        const stored = await threads.loadFree(thread);
+        if (mustExist && stored.revision === undefined) throw threadNotFound();
+        const log = new RunLog(threads, thread, stored);
+        await log.take();
+        await change(log)
+          .finally(() => log.save("last"))
+          .finally(() => log.release());
+      });
+    } catch (error) {
+      if (!isThreadBusy(error)) throw error;
+      // Outside the queue, where it would hold up the stopping and deleting of that very turn.
+      do await sleep(LOOK_AGAIN_MS);
+      while (await threads.holderOf(thread));
+      await this.betweenTurns(user, threadId, { mustExist: true }, change);
     }
+  }
 
-    const stored = await this.services.threads.load(
-      { threadId, ownerId: ownerIdOf(user) },
-      isOurChat ? "newest page" : "whole",
+  /** The user of each turn that runs in this process. */
+  users(): User[] {
+    return this.here.users();
+  }
+
+  /** In every process. */
+  async stopAllOf(ownerIds: Set<string>): Promise<void> {
+    const { threads, processes } = this.services;
+    await this.here.stopAllOf(ownerIds);
+    if (!processes.isShared || ownerIds.size === 0) return;
+    await Promise.all((await threads.claimedOf([...ownerIds])).map((thread) => this.stopElsewhere(thread)));
+  }
+
+  /** Takes no more turns, and gives the running ones their grace period. They can be joined and stopped meanwhile. */
+  async close(): Promise<void> {
+    await this.here.drain(this.services.shutdownGraceMs);
+    this.isClosed = true;
+    await this.services.threads.claims.close();
+  }
+
+  private async stopElsewhere(run: ThreadKey & { runId?: string }): Promise<boolean> {
+    const { threads, processes } = this.services;
+    const holder = processes.isShared && (await threads.holderOf(run));
+    if (!holder) return false;
+    return firstValueFrom(this.stops.ask(holder, run)).catch((error) =>
+      isProcessLost(error) ? this.stopElsewhere(run) : Promise.reject(error),
     );
+  }
+
+  private async read(reading: ThreadKey & Reading): Promise<Observable<AGUIEvent>> {
+    const { threads, views, processes } = this.services;
+    const again = () => this.read(reading);
+    const stored = await threads.load(reading, reading.isOurChat ? "newest page" : "whole");
+    if (stored.holder) {
+      const joined = this.joins
+        .ask(stored.holder, reading)
+        .pipe(catchError((error) => (isProcessLost(error) ? of(RUN_LOST) : throwError(() => error))));
+      return orElse(joined, () => sleep(LOOK_AGAIN_MS).then(again));
+    }
     // A run that began during the read may have saved half a reply.
-    if (this.turnOf(user, threadId) && this.turnOf(user, threadId) !== turn) return this.replay(reader, threadId);
-    const { messages, state, interrupts } = reopen(stored);
-    const run = { threadId, runId: randomUUID() };
-    const outcome = interrupts.length > 0 ? { outcome: { type: "interrupt" as const, interrupts } } : {};
-    return from<AGUIEvent[]>([
-      { type: EventType.RUN_STARTED, ...run },
-      ...snapshotEvents(messages, state),
-      { type: EventType.RUN_FINISHED, ...run, ...outcome },
-    ]).pipe(this.forReader(reader, threadId, stored.hasEarlier));
+    if (this.here.of(reading)) return orElse(this.here.join(reading), again);
+    if (processes.isShared && (await threads.revisionOf(reading.threadId)) !== stored.revision) return again();
+    return storedRun(reading.threadId, stored).pipe(forReader(views, reading, stored.hasEarlier));
   }
 }

@@ -55,6 +55,8 @@ export interface LoopRun {
   agent: AbstractAgent;
   input: RunAgentInput;
   canAsk: boolean;
+  /** Set when nobody watches the turn. It collects the titles of the tools that the turn had to go without. */
+  unattended?: Set<string>;
   log: RunLog;
   signal: AbortSignal;
 }
@@ -121,6 +123,9 @@ export function runToolLoop(services: LoopServices, run: LoopRun): Promise<Endin
 /** Says whether every call of the turn now has its result. */
 async function answerAll(calls: ToolCall[], context: CallContext): Promise<boolean> {
   const { log, toolbox } = context;
+  // A call is on record before it is made, so that after a crash it is never made again. A run that has lost its
+  // thread gets no further.
+  await log.save("middle");
   const answers = calls.map(async (call) => log.commit(await answerCall(call, context)));
   // Every call has ended before the turn does, however one of them fails.
   await Promise.allSettled(answers);
@@ -146,13 +151,13 @@ function untilListed(servers: AttachedServer[], user: User, asks: Ask[], resumed
 
 async function runRounds(services: LoopServices, run: LoopRun, views: CallViews): Promise<Ending> {
   const { partners, calls, attachments, catalogue, maxRounds } = services;
-  const { user, input, canAsk, log, signal } = run;
+  const { user, input, canAsk, unattended, log, signal } = run;
   const { threadId } = input;
   const { transcript } = log;
   const servers = await unlessAborted(partners.contacted({ user, threadId }), signal);
   const withFiles = await contentWithFiles(transcript.messages, { threadId, ownerId: ownerIdOf(user) }, attachments);
   const usage: Ending["usage"] = [];
-  const context = { user, threadId, calls, views, canAsk, log, signal };
+  const context = { user, threadId, calls, views, canAsk, unattended, log, signal };
 
   const open = await openAppOf(input.forwardedProps, user, servers, services.views);
   const offer = () =>
@@ -191,8 +196,6 @@ async function runRounds(services: LoopServices, run: LoopRun, views: CallViews)
     const pending = transcript.unansweredCalls();
     const ours = pending.filter((call) => !browserTools.some(({ name }) => name === call.function.name));
     if (ours.length === 0) return ending;
-    // A call is on record before it is made, so that after a crash it is never made again.
-    await log.save("middle");
     const offered = tools.map(({ name }) => name);
     if (!(await answerAll(ours, { ...context, toolbox, offered, asks: [] }))) return ending;
   }

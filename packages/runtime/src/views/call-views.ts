@@ -13,6 +13,8 @@ const PAGE_WAIT_MS = 1000;
 /** The view of one call of the model, from the call's first event to its result. */
 export class CallView {
   readonly view: View;
+  /** Settles once the view is stored, or could not be. */
+  readonly recorded: Promise<void>;
   private readonly toolCallId: string;
   private readonly tool: OfferedTool;
   private readonly store: ViewStore;
@@ -30,7 +32,7 @@ export class CallView {
     this.page = this.readPage();
     // Nothing waits for these. The result needs both, and so meets any failure.
     this.page.catch(() => {});
-    this.record({}).catch(() => {});
+    this.recorded = this.record({}).catch(() => {});
     const written = new Promise<void>((resolve) => {
       this.release = resolve;
     }).then(() => {

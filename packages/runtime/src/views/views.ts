@@ -1,4 +1,6 @@
-import { OrielError, parseInput, RateLimit, type User } from "@oriel/app-kit";
+import { type Logger, OrielError, parseInput, RateLimit, type User } from "@oriel/app-kit";
+import type { Processes } from "@oriel/app-kit/database";
+import { firstValueFrom } from "rxjs";
 import { askToConnect, NeedsPerson } from "../calls/needs-person.ts";
 import type { ToolCalls } from "../calls/tool-calls.ts";
 import { ownerIdOf, workspaceOf } from "../membership.ts";
@@ -6,7 +8,9 @@ import { bounded, contentText } from "../model-text.ts";
 import type { AttachedServer } from "../partners/attached-server.ts";
 import { requestFailure } from "../partners/failure.ts";
 import type { Partners } from "../partners/partners.ts";
+import { Remote } from "../remote.ts";
 import { sandboxOriginOf } from "../sandbox/origins.ts";
+import type { ThreadStore } from "../threads/thread-store.ts";
 import type {
   AppFailure,
   AppResource,
@@ -32,6 +36,9 @@ const HOST_REFUSAL = -32000;
 
 interface ViewServices {
   store: ViewStore;
+  threads: ThreadStore;
+  processes: Processes;
+  logger: Logger;
   partners: Partners;
   calls: ToolCalls;
   notify(event: PageEvent, userIds: string[]): void;
@@ -44,10 +51,16 @@ export class Views {
   private readonly rate = new RateLimit();
   private readonly store: ViewStore;
   private readonly services: ViewServices;
+  /** Answers, by a view's id, once the model has stopped writing its call. */
+  private readonly inputs: Remote<string, boolean>;
 
   constructor(services: ViewServices) {
     this.store = services.store;
     this.services = services;
+    this.inputs = new Remote(services, "view inputs", async (id) => {
+      await this.store.writing.get(id);
+      return !!(await this.store.find(id))?.hasInput;
+    });
   }
 
   async require(user: User, viewId: string): Promise<StoredView> {
@@ -169,9 +182,10 @@ export class Views {
   }
 
   /** Many apps call a tool as soon as they start, which here can be before the model has finished asking for them. */
-  private async untilWritten({ id }: View): Promise<void> {
-    await this.store.writing.get(id);
-    if ((await this.store.find(id))?.hasInput) return;
+  private async untilWritten({ id, threadId, ownerId }: View): Promise<void> {
+    const { threads, processes } = this.services;
+    const writer = processes.isShared && threadId !== null && (await threads.holderOf({ threadId, ownerId }));
+    if (await firstValueFrom(this.inputs.ask(writer || processes.id, id))) return;
     throw new OrielError("call_incomplete", "The call that opened this app was never completed.");
   }
 

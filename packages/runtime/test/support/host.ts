@@ -81,6 +81,7 @@ export async function startHost({ script = obedient, ...options }: Partial<Oriel
   const oriel = await createOriel({
     ...(options.agent ? {} : { model }),
     identify: (request) => (request.headers.has("x-user") ? { id: request.headers.get("x-user")! } : null),
+    shutdownGraceMs: 0,
     database: ":memory:",
     logger: { info: log, warn: log, error: log },
     ...options,

@@ -31,7 +31,7 @@ function inputOf({ runId, prompt, dueAt, time_zone: timeZone }: TakenRun): RunAg
 
 /** One ordinary turn in a new thread, with nobody there to ask. */
 export async function runTurn(core: Core, user: User, run: TakenRun, signal: AbortSignal): Promise<Outcome> {
-  const { runs, calls, directory } = core;
+  const { runs, directory } = core;
   const threadId = run.runId;
   const agent = (await unlessAborted(Promise.resolve(core.agentFor(user)), signal)).clone();
   signal.throwIfAborted();
@@ -39,22 +39,17 @@ export async function runTurn(core: Core, user: User, run: TakenRun, signal: Abo
   const refused = new Set<string>();
   let ending: Outcome | undefined;
   let named: Promise<unknown> | undefined;
-  calls.unattended.set(threadId, refused);
-  try {
-    await runs.run({ user, isOurChat: false }, agent, inputOf(run)).forEach((event) => {
-      if (event.type === EventType.RUN_STARTED) {
-        // Its owner may have deleted it already.
-        named = directory.rename({ threadId, ownerId: ownerIdOf(user) }, run.name).catch(() => {});
-      } else if (event.type === EventType.RUN_ERROR) ending = { status: "failed", detail: event.message };
-      else if (event.type === EventType.ACTIVITY_SNAPSHOT && event.activityType === "oriel-notice") {
-        ending ??= ENDINGS[event.content.kind as Notice["kind"]];
-      } else if (event.type === EventType.RUN_FINISHED && event.outcome?.type === "interrupt") {
-        ending = { status: "refused", detail: "The agent waits for your answer." };
-      }
-    });
-  } finally {
-    calls.unattended.delete(threadId);
-  }
+  await runs.run({ user, isOurChat: false, unattended: refused }, agent, inputOf(run)).forEach((event) => {
+    if (event.type === EventType.RUN_STARTED) {
+      // Its owner may have deleted it already.
+      named = directory.rename({ threadId, ownerId: ownerIdOf(user) }, run.name).catch(() => {});
+    } else if (event.type === EventType.RUN_ERROR) ending = { status: "failed", detail: event.message };
+    else if (event.type === EventType.ACTIVITY_SNAPSHOT && event.activityType === "oriel-notice") {
+      ending ??= ENDINGS[event.content.kind as Notice["kind"]];
+    } else if (event.type === EventType.RUN_FINISHED && event.outcome?.type === "interrupt") {
+      ending = { status: "refused", detail: "The agent waits for your answer." };
+    }
+  });
   await named;
   if (ending || refused.size === 0) return ending ?? { status: "done" };
   return { status: "refused", detail: `Not done without your approval: ${[...refused].join(", ")}.` };

@@ -1,0 +1,64 @@
+import { RUN_LOST } from "../turn/readers.ts";
+
+/** Under the minute or so after which proxies drop a silent stream. */
+const KEEP_ALIVE_MS = 15_000;
+const KEEP_ALIVE = Buffer.from(": keep-alive\n\n");
+const CUT_OFF = Buffer.from(`data: ${JSON.stringify(RUN_LOST)}\n\n`);
+/** About 80,000 tokens. */
+const MAX_UNREAD_BYTES = 8 * 1024 * 1024;
+/** An event counts for no more than this, so that a long thread's snapshot alone does not cut its reader off. */
+const MAX_EVENT_WEIGHT = MAX_UNREAD_BYTES / 16;
+
+/**
+ * CopilotKit queues events for a reader without limit. This takes them at once, a whole event to a chunk, and drops
+ * a reader who falls too far behind. The run goes on, and can be joined again.
+ */
+export function bufferedStream(events: ReadableStream<Uint8Array>): ReadableStream<Uint8Array> {
+  const source = events.getReader();
+  let unread: Uint8Array[] = [];
+  let weight = 0;
+  let isOver = false;
+  let wake: (() => void) | undefined;
+  const timer = setInterval(() => unread.length === 0 && add(KEEP_ALIVE), KEEP_ALIVE_MS).unref();
+
+  function add(chunk: Uint8Array): void {
+    unread.push(chunk);
+    weight += Math.min(chunk.length, MAX_EVENT_WEIGHT);
+    wake?.();
+  }
+
+  // CopilotKit logs any other reason as a failure.
+  const leave = () => source.cancel(new DOMException("The reader left.", "AbortError"));
+
+  async function take(): Promise<void> {
+    for (let next = await source.read(); !next.done; next = await source.read()) {
+      add(next.value);
+      if (weight <= MAX_UNREAD_BYTES) continue;
+      unread = [CUT_OFF];
+      return leave();
+    }
+  }
+
+  void take()
+    .catch(() => add(CUT_OFF))
+    .finally(() => {
+      clearInterval(timer);
+      isOver = true;
+      wake?.();
+    });
+
+  return new ReadableStream(
+    {
+      async pull(controller) {
+        if (unread.length === 0 && !isOver) await new Promise<void>((resolve) => (wake = resolve));
+        const chunks = unread;
+        unread = [];
+        weight = 0;
+        if (chunks.length === 0) controller.close();
+        else controller.enqueue(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks));
+      },
+      cancel: leave,
+    },
+    { highWaterMark: 0 },
+  );
+}
