@@ -23,6 +23,7 @@ export async function startProduct(
   const oriel = await createOriel({
     model,
     database: ":memory:",
+    shutdownGraceMs: 0,
     logger: quiet,
     identify: (request: Request) => {
       const id = /user=(\w+)/.exec(request.headers.get("Cookie") ?? "")?.[1];
