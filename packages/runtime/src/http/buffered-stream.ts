@@ -55,7 +55,7 @@ export function bufferedStream(events: ReadableStream<Uint8Array>): ReadableStre
         unread = [];
         weight = 0;
         if (chunks.length === 0) controller.close();
-        else controller.enqueue(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks));
+        else controller.enqueue(Buffer.concat(chunks));
       },
       cancel: leave,
     },
