@@ -109,7 +109,7 @@ test.for(DATABASES)("of two tabs that save at once, one is told, and both edits 
   await expect.poll(() => held.length).toBe(2);
   await Promise.all(held.map((send) => send()));
 
-  const told = () => Promise.all(tabs.map((page) => page.getByText("your change was not saved").count()));
+  const told = () => Promise.all(tabs.map((page) => page.getByText("nothing was saved").count()));
   await expect.poll(async () => (await told()).toSorted()).toEqual([0, 1]);
   await tabs[(await told()).indexOf(1)]!.getByRole("button", { name: "Save" }).click();
   for (const page of tabs) await expect(page.locator("[data-oriel-widget]")).toHaveText([/New left/, /New right/]);
