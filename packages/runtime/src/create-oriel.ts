@@ -24,6 +24,8 @@ import { ModelAgent } from "./model/model-agent.ts";
 import { resolveModel } from "./model/resolve-model.ts";
 import { type AgentOption, type OrielOptions, parseOptions } from "./options.ts";
 import { WORKSPACE_EXTENSIONS } from "./partners/extensions.ts";
+import { gatheredEvents } from "./partners/gathered-events.ts";
+import { Sessions } from "./partners/sessions/sessions.ts";
 import { Partners } from "./partners/partners.ts";
 import { type ServerControls, serverControls } from "./partners/server-controls.ts";
 import { isSandboxHost } from "./sandbox/origins.ts";
@@ -77,7 +79,17 @@ export async function createOriel(given: OrielOptions): Promise<Oriel> {
   const inspector = options.inspect && new Inspector(options.inspect, logger);
   const signIns = new SignIns({ sql: database.sql, vault, logger, notify });
   const extensions = options.workspaces && WORKSPACE_EXTENSIONS;
-  const partners = new Partners({ signIns, extensions, servers: options.servers, inspector, logger, notify });
+  const { processes } = database;
+  const partners = new Partners({
+    signIns,
+    extensions,
+    inspector,
+    logger,
+    processes,
+    servers: options.servers,
+    sessions: options.database === ":memory:" ? undefined : new Sessions({ sql: database.sql, processes, vault, logger }),
+    notify: gatheredEvents("server events", processes, pages),
+  });
   const approvals = new ApprovalStore(database.sql);
   const elicitations = new Elicitations({ processes, logger });
   const calls = new ToolCalls({ approvals, elicitations, notify, audit: auditWith(options.audit, logger) });

@@ -1,18 +1,30 @@
+import type { User } from "@oriel/app-kit";
+import { ownerIdOf } from "../membership.ts";
 import type { Connection } from "./connection.ts";
+import type { Handshake } from "./sessions/session-store.ts";
+import type { SessionScope } from "./sessions/sessions.ts";
 
 /**
  * Whose each of one partner's connections is. The `common` one lists the tools for everybody. When it is stateless
- * everybody also calls through it; otherwise the first user who calls takes it, still unused, for their own.
+ * everybody also calls through it; otherwise the first user who calls takes it, still unused, for their own,
+ * unless they have a stored session.
  */
 export class ConnectionPool {
   common: Connection | undefined;
   private opening: Promise<Connection> | undefined;
   private holdsState = false;
   private readonly owned = new Map<string, { connection?: Connection; ready: Promise<Connection> }>();
-  private readonly connect: (owner: string | undefined) => Promise<Connection>;
+  private readonly connect: (owner: string | undefined, joins?: Handshake) => Promise<Connection>;
+  private readonly sessions: SessionScope | undefined;
 
-  constructor(connect: ConnectionPool["connect"]) {
+  constructor(connect: ConnectionPool["connect"], sessions: SessionScope | undefined) {
     this.connect = connect;
+    this.sessions = sessions;
+  }
+
+  /** The scope in which this user may have a stored session that no connection here is in. */
+  unjoinedScope(userId: string): string | undefined {
+    return this.holdsState && !this.owned.has(userId) ? this.sessions?.id : undefined;
   }
 
   ownedBy(userId: string): Connection | undefined {
@@ -28,13 +40,14 @@ export class ConnectionPool {
     return [this.common, this.opening, ...[...this.owned.values()].map(({ ready }) => ready)];
   }
 
-  async for(userId: string): Promise<Connection> {
+  async for(user: User): Promise<Connection> {
+    const userId = ownerIdOf(user);
     // A connection that is still opening is likely to be ready sooner than a new one.
     if (!this.owned.has(userId) && (!this.holdsState || this.opening)) {
       const connection = await this.openCommon();
       if (!this.holdsState) return connection;
     }
-    return (this.owned.get(userId) ?? this.own(userId)).ready;
+    return (this.owned.get(userId) ?? this.own(user)).ready;
   }
 
   async openCommon(): Promise<Connection> {
@@ -50,15 +63,24 @@ export class ConnectionPool {
     if (closed.owner !== undefined && this.ownedBy(closed.owner) === closed) this.owned.delete(closed.owner);
   }
 
-  private own(userId: string) {
-    const unused = this.common;
-    this.common = undefined;
-    if (unused) Object.assign(unused, { owner: userId, usedAt: Date.now() });
-    const entry = { connection: unused, ready: unused ? Promise.resolve(unused) : this.open(userId) };
+  private own(user: User) {
+    const userId = ownerIdOf(user);
+    const entry: { connection?: Connection; ready: Promise<Connection> } = {
+      connection: this.sessions ? undefined : this.common,
+      ready:
+        this.sessions?.connect(user, { begin: () => this.begin(userId), join: (joins) => this.connect(userId, joins) }) ??
+        this.begin(userId),
+    };
     this.owned.set(userId, entry);
     const drop = () => this.owned.get(userId) === entry && this.owned.delete(userId);
     entry.ready.then((connection) => (connection.closed ? drop() : Object.assign(entry, { connection })), drop);
     return entry;
+  }
+
+  private async begin(userId: string): Promise<Connection> {
+    const unused = this.common;
+    this.common = undefined;
+    return unused ? Object.assign(unused, { owner: userId, usedAt: Date.now() }) : this.open(userId);
   }
 
   private async open(owner: string | undefined): Promise<Connection> {

@@ -1,3 +1,4 @@
+import { randomInt } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type McpSubscription, StreamableHTTPClientTransport, type Transport } from "@modelcontextprotocol/client";
 import { SKILLS_EXTENSION_ID } from "@modelcontextprotocol/client/ext/skills";
@@ -13,6 +14,8 @@ import { httpStatusOf, isSignInRequired } from "./failure.ts";
 import { OpenCalls } from "./open-calls.ts";
 import type { PartnerTool } from "./partner-tool.ts";
 import { connectTimeoutOf, type ServerConfig } from "./server-config.ts";
+import type { Handshake } from "./sessions/session-store.ts";
+import { type SessionEvents, SharedSession } from "./sessions/shared-session.ts";
 import { within } from "./time-limit.ts";
 import { createTransport } from "./transport.ts";
 import type { GuardedTransport } from "./transports/guarded-transport.ts";
@@ -25,11 +28,13 @@ export const UI_EXTENSION = "io.modelcontextprotocol/ui";
 const LISTS = ["tools", "resources", "prompts"] as const;
 /** A stdio server of the older generation may never answer the probe for the newer one. */
 const STDIO_PROBE_TIMEOUT_MS = 5000;
-const GOODBYE_TIMEOUT_MS = 1000;
+export const GOODBYE_TIMEOUT_MS = 1000;
 const RELISTEN_MS = 2000;
 
 export interface ConnectionEvents {
   credential?: Credential;
+  /** A session that another client began. */
+  joins?: Handshake;
   /** To announce, beside apps and skills. */
   extensions?: Record<string, Record<string, never>>;
   onListChanged(connection: Connection, list: ListName): void;
@@ -53,6 +58,8 @@ export class Connection {
   /** What to try first, and afterwards what worked. */
   dialect: Dialect;
   closed = false;
+  /** Set once its session is stored, and so outlives it. */
+  session: SharedSession | undefined;
   private transport: GuardedTransport | undefined;
   private requests = 0;
   private retired = false;
@@ -65,7 +72,7 @@ export class Connection {
     this.config = config;
     this.events = events;
     this.secrets = new Secrets(config);
-    this.dialect = firstDialect(config);
+    this.dialect = events.joins ? "legacy" : firstDialect(config);
     const watch = (list: ListName) => ({ autoRefresh: false, debounceMs: 0, onChanged: () => this.onChange[list]?.() });
     const limitMs = connectTimeoutOf(config);
     const timeoutMs = "command" in config ? Math.min(STDIO_PROBE_TIMEOUT_MS, limitMs / 2) : limitMs;
@@ -85,6 +92,8 @@ export class Connection {
         listMaxPages: MAX_LIST_PAGES,
       },
     );
+    // A server routes answers and progress by a request's number, which the SDK counts from 0 with no option.
+    if (events.joins) Object.assign(this.client, { _requestMessageId: randomInt(2 ** 24, 2 ** 30) });
     this.lister = new Lister(this.client, {
       onSetAside: (item) => events.onSetAside?.(item),
       onSkillsChanged: () => events.onListChanged(this, "resources"),
@@ -113,6 +122,15 @@ export class Connection {
     return !("url" in this.config) || this.dialect === "sse" || this.transport?.sessionId !== undefined;
   }
 
+  /** Absent unless this is a session of Streamable HTTP, which alone can be used from elsewhere. */
+  get handshake(): Handshake | undefined {
+    const { client, transport } = this;
+    const [protocolVersion, serverInfo] = [client.getNegotiatedProtocolVersion(), client.getServerVersion()];
+    if (!transport?.sessionId || !protocolVersion || !serverInfo) return undefined;
+    const told = { capabilities: client.getServerCapabilities() ?? {}, instructions: client.getInstructions() };
+    return { sessionId: transport.sessionId, result: { protocolVersion, serverInfo, ...told } };
+  }
+
   get isBusy(): boolean {
     return this.requests > 0;
   }
@@ -132,6 +150,7 @@ export class Connection {
     try {
       await this.use(async () => {
         await this.inTime((signal) => this.connect(user, signal), closing);
+        if (this.transport?.sessionId) this.secrets.learn("mcp-session-id", this.transport.sessionId);
         this.client.onclose = () => this.markClosed();
         await this.inTime(() => this.listTools(), closing);
       });
@@ -142,6 +161,11 @@ export class Connection {
     }
   }
 
+  share(usedAt: number, events: SessionEvents): SharedSession | undefined {
+    if (this.transport && !this.closed) this.session = new SharedSession(this.transport, events, usedAt);
+    return this.session;
+  }
+
   async listTools(): Promise<void> {
     this.listedAt = Date.now();
     const timeout = connectTimeoutOf(this.config);
@@ -150,6 +174,7 @@ export class Connection {
 
   async use<Result>(request: (connection: Connection) => Promise<Result>): Promise<Result> {
     this.requests++;
+    void this.session?.usedAt(Date.now());
     try {
       return await request(this);
     } finally {
@@ -168,13 +193,14 @@ export class Connection {
   async close(): Promise<void> {
     this.markClosed();
     const inner = this.transport?.inner;
-    if (inner instanceof StreamableHTTPClientTransport && inner.sessionId) {
+    if (inner instanceof StreamableHTTPClientTransport && inner.sessionId && !this.session && !this.events.joins) {
       // A courtesy to the server: if it fails, the session expires there by itself.
       const goodbye = inner.terminateSession().catch(() => {});
       await Promise.race([goodbye, sleep(GOODBYE_TIMEOUT_MS, undefined, { ref: false })]);
     }
     // The transport too, since the client does not hold it during the probe.
     await Promise.allSettled([this.client.close(), this.transport?.close()]);
+    this.session?.leave();
   }
 
   /** One limit for all of the work: the SDK's is for each request, and some of its steps have none. */
@@ -189,6 +215,7 @@ export class Connection {
       secrets,
       credential: events.credential,
       isSse: dialect === "sse",
+      joins: events.joins,
     });
     this.transport = transport;
     events.onTransport?.(transport);
@@ -200,7 +227,7 @@ export class Connection {
       await this.client.connect(transport, { timeout, signal, prior });
     } catch (error) {
       await transport.close();
-      const next = signal.aborted ? undefined : nextDialect(config, dialect, error);
+      const next = signal.aborted || events.joins ? undefined : nextDialect(config, dialect, error);
       if (!next) throw error;
       this.dialect = next;
       await this.connect(user, signal).catch((later: unknown) => {

@@ -13,6 +13,7 @@ import { causesOf, networkReason } from "../network-reason.ts";
 const BEFORE_SENDING = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "UND_ERR_CONNECT_TIMEOUT"];
 /** Node's `fetch` gives up after five silent minutes, whatever `timeoutMs` says. */
 const FETCH_TIMEOUTS = ["UND_ERR_HEADERS_TIMEOUT", "UND_ERR_BODY_TIMEOUT"];
+const PASSING_STATUSES = [408, 429];
 
 /** A failure that we found ourselves. Its message is a reason in our own words, which anybody may see. */
 export class PartnerFault extends Error {
@@ -69,6 +70,13 @@ export function httpStatusOf(error: unknown): number | undefined {
 export function isSessionLost(error: unknown): boolean {
   const status = httpStatusOf(error);
   return status === 404 || (status === 400 && /session|not initialized/i.test(messageOf(error)));
+}
+
+/** Whether a stored session is of no more use. Servers word that in many ways, so only a passing fault keeps it. */
+export function isSessionUnusable(error: unknown): boolean {
+  const status = httpStatusOf(error);
+  if (status === undefined) return isRefusal(error) || isTimeout(error);
+  return status <= 500 && !PASSING_STATUSES.includes(status);
 }
 
 /** The server turned a request away unread, and will take it once this user has signed in to it. */

@@ -1,20 +1,20 @@
 import { setMaxListeners } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
-import { type Logger, messageOf, OrielError, type User } from "@oriel/app-kit";
+import { shortWait } from "./time-limit.ts";
+import { messageOf, OrielError, type User } from "@oriel/app-kit";
 import { quoted } from "@oriel/app-kit/untrusted";
 import { logSetAside } from "../catalogue/set-aside.ts";
-import type { Inspector } from "../inspect/inspector.ts";
 import { ownerIdOf } from "../membership.ts";
 import { networkReason } from "../network-reason.ts";
 import type { Credential } from "../sign-in/sign-ins.ts";
 import type { ListName, PageEvent } from "../wire.ts";
-import { Connection, type ConnectionEvents } from "./connection.ts";
+import { Connection } from "./connection.ts";
 import { ConnectionPool } from "./connection-pool.ts";
 import type { Dialect } from "./dialect.ts";
 import {
   describeFailure,
   isRefusal,
   isSessionLost,
+  isSessionUnusable,
   isSignInRequired,
   isTimeout,
   partnerFault,
@@ -22,32 +22,12 @@ import {
   unavailable,
 } from "./failure.ts";
 import { Health } from "./health.ts";
+import type { PartnerOptions } from "./partner-options.ts";
 import type { PartnerTool } from "./partner-tool.ts";
-import { NoProcessFree, type ProcessLimit } from "./process-limit.ts";
-import type { ServerConfig } from "./server-config.ts";
+import { NoProcessFree } from "./process-limit.ts";
+import type { Handshake } from "./sessions/session-store.ts";
 
-/** For a server that is new or failing. With the rest of a turn's start, it stays within 2 s. */
-const SHORT_WAIT_MS = 1900;
 const LIST_MAX_AGE_MS = 60_000;
-
-const shortWait = () => sleep(SHORT_WAIT_MS, undefined, { ref: false });
-
-export interface PartnerOptions extends Pick<ConnectionEvents, "extensions"> {
-  serverId: string;
-  config: ServerConfig;
-  /** Why its settings cannot be used. It is then never contacted. */
-  mistake?: string;
-  /** Set when the server is made for one user. */
-  user?: User;
-  /** The first user for whom a `servers` function chose its credential. Its tool list is not everybody's to see. */
-  chosenFor?: string;
-  credential?: Credential;
-  inspector?: Inspector;
-  processes: ProcessLimit;
-  logger: Logger;
-  /** `owner` is set when the event concerns only that user's session. */
-  notify(event: PageEvent, owner?: string): void;
-}
 
 /** One server under one credential: its tool list, its connections, and whether it is available. */
 export class Partner {
@@ -63,7 +43,7 @@ export class Partner {
   traits: Pick<Connection, "extensions" | "holdsState"> | undefined;
   /** Each hears what `notify` does. */
   readonly watchers = new Set<PartnerOptions["notify"]>();
-  private readonly pool = new ConnectionPool((owner) => this.open(owner));
+  readonly pool: ConnectionPool;
   private listing: { tools: PartnerTool[]; at: number } | undefined;
   private dialect: Dialect | undefined;
   /** Also those that are retired, and still finishing their calls. */
@@ -76,6 +56,7 @@ export class Partner {
 
   constructor(options: PartnerOptions) {
     this.options = options;
+    this.pool = new ConnectionPool((owner, joins) => this.open(owner, joins), options.sessions);
     this.signIn = options.credential?.signIn;
     const { serverId, logger } = options;
     const onChanged = () => this.notify({ type: "server-changed", serverId });
@@ -145,7 +126,7 @@ export class Partner {
   connectionFor(user: User): Promise<Connection> {
     const { failure } = this;
     this.users.set(ownerIdOf(user), Date.now());
-    const connection = this.pool.for(ownerIdOf(user));
+    const connection = this.pool.for(user);
     if (!failure) return connection;
     return Promise.race([connection, shortWait().then(() => Promise.reject(unavailable(failure)))]);
   }
@@ -159,8 +140,9 @@ export class Partner {
   closeIdle(cutoff: number): boolean {
     for (const [userId, seenAt] of this.users) {
       const own = this.pool.ownedBy(userId);
-      if (seenAt > cutoff || (own && (own.isBusy || own.usedAt > cutoff))) continue;
-      this.forget(userId);
+      const activeAt = own?.isBusy ? Date.now() : Math.max(seenAt, own?.usedAt ?? 0);
+      if (activeAt > cutoff) void own?.session?.usedAt(activeAt);
+      else this.forget(userId);
     }
     const isUsed = this.users.size > 0 || this.inUse.size > 0;
     const { common } = this.pool;
@@ -183,7 +165,7 @@ export class Partner {
     await Promise.allSettled([...all].map(async (connection) => (await connection)?.close()));
   }
 
-  private async open(owner: string | undefined): Promise<Connection> {
+  private async open(owner: string | undefined, joins?: Handshake): Promise<Connection> {
     const { config, serverId, user, credential, inspector, processes, mistake, chosenFor } = this.options;
     if (this.closing.signal.aborted) throw unavailable("it has been removed");
     if (mistake) {
@@ -193,6 +175,7 @@ export class Partner {
     }
     const connection: Connection = new Connection(config, {
       credential,
+      joins,
       extensions: this.options.extensions,
       onListChanged: (changed, list) => this.listChanged(changed, list),
       onTransport: (transport) =>
@@ -204,13 +187,15 @@ export class Partner {
       },
     });
     connection.owner = owner;
-    connection.dialect = this.dialect ?? connection.dialect;
+    if (!joins) connection.dialect = this.dialect ?? connection.dialect;
     try {
       if ("command" in config) processes.admit(serverId, connection, config.maxProcesses);
       await connection.open(user, this.closing.signal);
     } catch (error) {
-      throw this.notOpened(connection, error);
+      throw joins && isSessionUnusable(error) ? error : this.notOpened(connection, error);
     }
+    // A session that has been used may list tools that are its user's alone.
+    if (joins) return connection;
     this.dialect = connection.dialect;
     this.traits = { extensions: connection.extensions, holdsState: connection.holdsState };
     this.remember(connection);

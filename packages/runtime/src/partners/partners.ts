@@ -5,7 +5,14 @@ import { ownerIdOf } from "../membership.ts";
 import type { SignIns } from "../sign-in/sign-ins.ts";
 import type { PageEvent } from "../wire.ts";
 import { AttachedServer } from "./attached-server.ts";
-import { Partner, type PartnerOptions } from "./partner.ts";
+import type { Channel, Processes } from "@oriel/app-kit/database";
+import { digest } from "../digest.ts";
+import { type Held, HeldPartners } from "./held-partners.ts";
+import { Partner } from "./partner.ts";
+import type { PartnerOptions } from "./partner-options.ts";
+import { Farewells } from "./sessions/farewells.ts";
+import { rejoin } from "./sessions/rejoin.ts";
+import { loanOf, type Sessions } from "./sessions/sessions.ts";
 import { ProcessLimit } from "./process-limit.ts";
 import { ProductServers, type ServersOption, type ThreadContext } from "./product-servers.ts";
 import { type ServerConfig, userCallback } from "./server-config.ts";
@@ -20,21 +27,13 @@ export type { ServersOption, ThreadContext };
 interface PartnersOptions extends Pick<PartnerOptions, "extensions"> {
   servers: ServersOption;
   signIns: SignIns;
+  /** Absent for a database that ends with the process. */
+  sessions?: Sessions;
+  processes: Processes;
   inspector?: Inspector;
   logger: Logger;
   /** `userIds` is absent when the event is for everybody. */
   notify(event: PageEvent, userIds?: Iterable<string>): void;
-}
-
-interface Held {
-  partner: Partner;
-  /** The entry that it was made for. Others with the same endpoint share it. */
-  entry: ServerEntry;
-  /** The same for everybody: connected when it is added, and kept until it is removed. */
-  isShared: boolean;
-  /** Set when it was made for one owner. */
-  ownerId?: string;
-  attached: WeakMap<ServerEntry, AttachedServer>;
 }
 
 const isBareAddress = (config: ServerConfig) => "url" in config && !config.headers && !config.url.includes("?");
@@ -45,9 +44,9 @@ export class Partners {
   installed?: (user: User, only?: string) => Promise<ServerEntry[]>;
   /** Hears of each server that a user is about to use. Workspaces set it. */
   onUse?: (user: User, server: AttachedServer) => void;
-  private readonly held = new Map<string, Held>();
+  private readonly held: HeldPartners;
+  private readonly refreshes: Channel<string>;
   private readonly product: ProductServers;
-  private readonly leaving = new Set<Partner>();
   /** By user and server: a partner that they waited for in vain. New credentials would otherwise mean a new wait. */
   private readonly outwaited = new Map<string, Partner>();
   private readonly processes = new ProcessLimit();
@@ -57,6 +56,11 @@ export class Partners {
 
   constructor(options: PartnersOptions) {
     this.options = options;
+    const { sessions, signIns, processes } = options;
+    const entriesOf = (user: User, serverId: string) => this.entriesOf({ user, threadId: "" }, serverId);
+    this.held = new HeldPartners(processes, sessions && new Farewells({ sessions, signIns, entriesOf }));
+    this.refreshes = processes.channel("server refreshes");
+    this.refreshes.listen((id) => this.refreshHere(id));
     this.product = new ProductServers(options.servers, options.logger);
     if (typeof options.servers === "function") return;
     for (const [id, config] of Object.entries(options.servers)) this.fix(id, config);
@@ -89,12 +93,15 @@ export class Partners {
         if (!partner.hasAnswered && !partner.failure) this.outwaited.set(key, partner);
       });
     await Promise.all(waits);
+    await rejoin(this.options.sessions, context.user, servers);
     return servers;
   }
 
   async one(context: ThreadContext, serverId: string): Promise<AttachedServer | undefined> {
     const [server] = await this.attach(context, await this.entriesOf(context, serverId));
-    if (server) this.onUse?.(context.user, server);
+    if (!server) return undefined;
+    this.onUse?.(context.user, server);
+    await rejoin(this.options.sessions, context.user, [server]);
     return server;
   }
 
@@ -105,7 +112,8 @@ export class Partners {
 
   /** Closes everybody's connections to one endpoint. */
   dismiss(endpointKey: string): Promise<void> {
-    return this.release(({ entry }) => entry.endpointKey === endpointKey, "close");
+    const endpoint = digest(endpointKey);
+    return this.held.part({ kind: "endpoint", endpoint }, { endpoint });
   }
 
   async configOf(context: ThreadContext, serverId: string): Promise<ServerConfig | undefined> {
@@ -115,7 +123,7 @@ export class Partners {
   /** Gives every thread this server, in place of any that was fixed under the same id. */
   async add(id: string, config: ServerConfig): Promise<void> {
     if (this.isClosed) throw shuttingDown();
-    void this.release(({ entry }) => entry === this.product.fixed.get(id), "drain");
+    void this.unfix(this.product.fixed.get(id));
     const shared = this.fix(id, config);
     this.options.notify({ type: "server-changed", serverId: id });
     await shared?.partner.firstContact;
@@ -126,45 +134,58 @@ export class Partners {
     const removed = this.product.fixed.get(id);
     if (!this.product.fixed.delete(id)) return false;
     this.options.notify({ type: "server-changed", serverId: id });
-    await this.release(({ entry }) => entry === removed, "drain");
+    await this.unfix(removed);
     return true;
   }
 
-  async refresh(id: string): Promise<void> {
+  /** In every process. Settles when this one has listed the tools. */
+  refresh(id: string): Promise<void> {
+    this.refreshes.send(id);
+    return this.refreshHere(id);
+  }
+
+  /** Closes the connections that carry this user's tokens. */
+  closeSignedIn(ownerId: string, serverId: string): Promise<void> {
+    return this.held.part({ kind: "signed-out", ownerId, serverId }, { ownerIds: [ownerId], server_id: serverId });
+  }
+
+  /** Closes the connections through which others use this sign-in. */
+  closeBorrowed(signInId: string): Promise<void> {
+    return this.held.part({ kind: "borrowed", signInId }, { sign_in_id: loanOf(signInId) });
+  }
+
+  /** Ends these owners' sessions and processes, and closes the servers that were made for them. */
+  closeOwned(owners: Set<string>): Promise<void> {
+    const ownerIds = [...owners];
+    return this.held.part({ kind: "owners", ownerIds }, { ownerIds });
+  }
+
+  /** Lets go of the connections of a sign-in whose place another has taken. */
+  retireSignIn(signInId: string): void {
+    this.held.part({ kind: "replaced", signInId }, { sign_in_id: signInId }).catch(this.report);
+  }
+
+  /** Stored sessions go on, for the other processes and for the next. */
+  async close(): Promise<void> {
+    this.isClosed = true;
+    clearInterval(this.sweeper);
+    await this.held.close();
+  }
+
+  private async refreshHere(id: string): Promise<void> {
     const held = [...this.held.values()].filter(({ entry }) => entry.id === id);
     await Promise.all(held.map(({ partner }) => partner.refresh()));
   }
 
-  /** Closes the connections that carry this user's tokens. */
-  closeSignedIn(userId: string, serverId: string): Promise<void> {
-    return this.release(
-      ({ partner: { signIn } }) => signIn?.userId === userId && signIn.serverId === serverId,
-      "close",
-    );
-  }
-
-  /** Closes the connections through which others use this sign-in. */
-  closeBorrowed(id: string): Promise<void> {
-    return this.release(({ partner }) => partner.signIn?.borrows === id, "close");
-  }
-
-  /** Ends these owners' sessions and processes, and closes the servers that were made for them. */
-  closeOwned(ownerIds: Set<string>): Promise<void> {
-    for (const { partner } of this.held.values()) {
-      for (const ownerId of partner.users.keys()) if (ownerIds.has(ownerId)) partner.forget(ownerId);
+  /** Its sessions end too, unless a server in its place goes on with them. */
+  private async unfix(fixed: ServerEntry | undefined): Promise<void> {
+    const released = await this.held.release(({ entry }) => entry === fixed, "drain");
+    if (!fixed || this.isClosed) return;
+    const urlOf = (entry?: ServerEntry) => entry && "url" in entry.config && entry.config.url;
+    if (urlOf(fixed) === urlOf(this.product.fixed.get(fixed.id))) return;
+    for (const { scopeId: scope } of released) {
+      if (scope) await this.held.endSessions({ scope }, released).catch(this.report);
     }
-    return this.release(({ ownerId }) => ownerId !== undefined && ownerIds.has(ownerId), "close");
-  }
-
-  /** Lets go of the connections of a sign-in whose place another has taken. */
-  retireSignIn(id: string): void {
-    void this.release(({ partner }) => partner.signIn?.id === id, "drain");
-  }
-
-  async close(): Promise<void> {
-    this.isClosed = true;
-    clearInterval(this.sweeper);
-    await Promise.all([...[...this.leaving].map((partner) => partner.close()), this.release(() => true, "close")]);
   }
 
   private fix(id: string, config: ServerConfig): Held | undefined {
@@ -237,27 +258,24 @@ export class Partners {
         owner !== undefined ? [owner] : isShared ? undefined : (this.held.get(key)?.partner.users.keys() ?? []),
       );
     const services = { inspector, extensions, processes: this.processes, logger, notify };
-    const partner = new Partner({ serverId, config, mistake, ...whose, ...services });
-    const held = { partner, entry, isShared, ownerId: whose.user && ownerIdOf(whose.user), attached: new WeakMap() };
+    const sessions = this.options.sessions?.scopeOf({ entry, ...whose });
+    const partner = new Partner({ serverId, config, mistake, sessions, ...whose, ...services });
+    const ownerId = whose.user && ownerIdOf(whose.user);
+    const held = { partner, entry, isShared, ownerId, ...whose, scopeId: sessions?.id, attached: new WeakMap() };
     this.held.set(key, held);
     return held;
   }
 
-  private async release(matches: (held: Held) => boolean, how: "drain" | "close"): Promise<void> {
-    const ends = [...this.held].map(async ([key, held]) => {
-      if (!matches(held)) return;
-      this.held.delete(key);
-      this.leaving.add(held.partner);
-      await held.partner[how]();
-      this.leaving.delete(held.partner);
-      held.partner.users.clear();
-    });
-    await Promise.all(ends);
-  }
+  private readonly report = (error: unknown): void => {
+    if (!this.isClosed) this.options.logger.error("Ending partners' sessions failed.", { error });
+  };
 
   private closeIdle(): void {
     const cutoff = Date.now() - IDLE_MS;
-    void this.release(({ partner, isShared }) => !partner.closeIdle(cutoff) && !isShared, "close");
+    this.held
+      .release(({ partner, isShared }) => !partner.closeIdle(cutoff) && !isShared, "close")
+      .then((released) => this.held.endSessions({ unusedSince: cutoff }, released))
+      .catch(this.report);
     for (const [key, { hasAnswered, users }] of this.outwaited)
       if (hasAnswered || users.size === 0) this.outwaited.delete(key);
     this.product.forget(cutoff);

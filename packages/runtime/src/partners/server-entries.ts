@@ -10,6 +10,8 @@ export interface ServerEntry {
   endpointKey: string;
   /** Why the settings that were given cannot be used. */
   mistake?: string;
+  /** It is for one look at a server, so its session is its own and is not stored. */
+  isPassing?: boolean;
 }
 
 /** Stands in for settings that cannot be used. */

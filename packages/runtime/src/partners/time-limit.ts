@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { SdkError, SdkErrorCode } from "@modelcontextprotocol/client";
 import { unlessAborted } from "../turn/unless-aborted.ts";
 
@@ -19,3 +20,6 @@ export async function within<Result>(
     closing?.removeEventListener("abort", stop);
   }
 }
+
+/** For a server that is new or failing. With the rest of a turn's start, it stays within 2 s. */
+export const shortWait = () => sleep(1900, undefined, { ref: false });

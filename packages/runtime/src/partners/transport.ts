@@ -5,12 +5,13 @@ import {
   SdkHttpError,
   SSEClientTransport,
   SseError,
-  StreamableHTTPClientTransport,
 } from "@modelcontextprotocol/client";
 import type { User } from "@oriel/app-kit";
 import type { Credential } from "../sign-in/sign-ins.ts";
 import { PartnerFault } from "./failure.ts";
 import { type AttachedConfig, connectTimeoutOf } from "./server-config.ts";
+import type { Handshake } from "./sessions/session-store.ts";
+import { SessionTransport } from "./sessions/session-transport.ts";
 import { GuardedTransport } from "./transports/guarded-transport.ts";
 import { meteredFetch, requestIdOf, signedFetch } from "./transports/partner-fetch.ts";
 import { ProcessTransport } from "./transports/process-transport.ts";
@@ -26,6 +27,8 @@ interface TransportOptions {
   credential?: Credential;
   /** The HTTP+SSE transport of 2024, in place of Streamable HTTP. */
   isSse: boolean;
+  /** A session to go on with. */
+  joins?: Handshake;
 }
 
 function reconnectionScheduler(reconnect: () => void, delayMs: number) {
@@ -56,7 +59,7 @@ function sseTransport(url: URL, headers: Record<string, string> | undefined, sen
 
 export async function createTransport(
   config: AttachedConfig,
-  { user, secrets, credential, isSse }: TransportOptions,
+  { user, secrets, credential, isSse, joins }: TransportOptions,
 ): Promise<GuardedTransport> {
   const context = { user: user as User };
   if ("command" in config) {
@@ -79,10 +82,6 @@ export async function createTransport(
         ? [signedFetch(signedIn, secrets, () => headers(context), connectTimeoutOf(config))]
         : [signedIn, headers];
     if (isSse) return sseTransport(url, fixed, send, guard);
-    return new StreamableHTTPClientTransport(url, {
-      requestInit: { headers: fixed },
-      fetch: send,
-      reconnectionScheduler,
-    });
+    return new SessionTransport(url, { requestInit: { headers: fixed }, fetch: send, reconnectionScheduler }, joins);
   });
 }

@@ -9,7 +9,7 @@ export interface SessionTables {
     server_id: string;
     /** A digest of the entry's `endpointKey`, by which an install's sessions are found. */
     endpoint: string;
-    /** The sign-in whose tokens it uses, which may be a lender's. */
+    /** The sign-in whose tokens it uses, or the loan of one. */
     sign_in_id: string | null;
     sealed: string;
     /** In any process, to within a minute. */

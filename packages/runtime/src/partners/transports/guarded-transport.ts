@@ -28,6 +28,8 @@ export class GuardedTransport implements Transport {
   answers = 0;
   /** Why the transport gave up, if it did. */
   fault: unknown;
+  /** Sees what has passed the screen, and says whether our client is not to get it. */
+  divert: ((message: JSONRPCMessage) => boolean) | undefined;
   readonly inner: Transport;
   private readonly pending = new Map<string, Pending>();
   private readonly rate = new RateLimit();
@@ -37,7 +39,7 @@ export class GuardedTransport implements Transport {
     this.screen = new Screen(secrets);
     this.inner = create(this);
     this.inner.onmessage = (message, extra) => {
-      if (this.admits(message)) this.onmessage?.(message, extra);
+      if (this.admits(message) && !this.divert?.(message)) this.onmessage?.(message, extra);
     };
     let isClosed = false;
     this.inner.onclose = () => {
@@ -55,6 +57,10 @@ export class GuardedTransport implements Transport {
 
   get hasPerRequestStream(): boolean | undefined {
     return this.inner.hasPerRequestStream;
+  }
+
+  get isCalling(): boolean {
+    return [...this.pending.values()].some(({ request }) => request.method === "tools/call");
   }
 
   setProtocolVersion(version: string): void {

@@ -126,7 +126,7 @@ export class Reviews {
     const app = await this.manifestOf(user, subject);
     const config: AttachedConfig = { connectTimeoutMs: REVIEW_TIMEOUT_MS, ...app.config };
     config.terms = { ...config.terms, lifecycle: app.lifecycle };
-    const entry = { id: subject.serverId, config, endpointKey: randomUUID() };
+    const entry = { id: subject.serverId, config, endpointKey: randomUUID(), isPassing: true };
     const [server] = await partners.attach({ user, threadId: "" }, [entry]);
     if (!server) throw appNotFound(entry.id);
     const found = await survey(server, user, app).finally(() => partners.dismiss(entry.endpointKey));

@@ -2,6 +2,7 @@ import type { ApiEnv } from "@oriel/app-kit/http";
 import type { Hono } from "hono";
 import { privateJson } from "../../http/responses.ts";
 import { ownerIdIn, ownerIdOf } from "../../membership.ts";
+import { gatheredEvents } from "../../partners/gathered-events.ts";
 import type { FacetList } from "../../wire.ts";
 import type { AppDirectory } from "../apps/app-directory.ts";
 import type { Core } from "../core.ts";
@@ -18,9 +19,10 @@ interface FacetParts {
   pace: Pace;
 }
 
-export function openFacets({ core: { partners, pages, options }, spaces, directory, scoped, pace }: FacetParts) {
+export function openFacets({ core: { partners, pages, options, database }, spaces, directory, scoped, pace }: FacetParts) {
   const { logger } = options;
-  const facets = new Facets({ pace, logger, notify: (owners) => pages.send({ type: "facets-changed" }, owners) });
+  const send = gatheredEvents("facet events", database.processes, pages);
+  const facets = new Facets({ pace, logger, notify: (owners) => send({ type: "facets-changed" }, owners) });
   const waker = new Waker({
     partners,
     pace,

@@ -1,0 +1,74 @@
+import type { JSONRPCMessage } from "@modelcontextprotocol/client";
+import { RateLimit } from "@oriel/app-kit";
+import type { GuardedTransport } from "../transports/guarded-transport.ts";
+import { SessionTransport } from "./session-transport.ts";
+
+const TOUCH_MS = 60_000;
+/** While it is in use, this often we ask for a stream whose holder may have died. */
+const LISTEN_MS = 2000;
+const PASSED_ON_PER_MINUTE = 600;
+/** A server may send these outside the call that they belong to, and so to whichever process has the stream. */
+const OF_A_CALL = /^(elicitation\/create|notifications\/(progress|cancelled))$/;
+
+export interface SessionEvents {
+  /** Says whether the session is still stored. It must not reject. */
+  touch(at: number): Promise<boolean>;
+  /** Absent when no other process can be in the session. */
+  passOn?(message: JSONRPCMessage): void;
+  onGone(): void;
+  onLeft(): void;
+}
+
+/** One connection's part in a stored session, which other processes may be using too. */
+export class SharedSession {
+  private touchedAt: number;
+  private listenedAt = 0;
+  private readonly rate = new RateLimit();
+  private readonly transport: GuardedTransport;
+  private readonly events: SessionEvents;
+
+  constructor(transport: GuardedTransport, events: SessionEvents, touchedAt: number) {
+    this.transport = transport;
+    this.events = events;
+    this.touchedAt = touchedAt;
+    if (events.passOn) transport.divert = (message) => this.divert(message);
+  }
+
+  /** Keeps every process from ending the session as idle. It writes at most once a minute. */
+  async usedAt(at: number): Promise<void> {
+    if (Date.now() - this.listenedAt >= LISTEN_MS) this.listen();
+    if (at - this.touchedAt < TOUCH_MS) return;
+    this.touchedAt = at;
+    if (!(await this.events.touch(at))) this.events.onGone();
+  }
+
+  listen(): void {
+    const { inner } = this.transport;
+    this.listenedAt = Date.now();
+    if (inner instanceof SessionTransport) inner.listenIfFree();
+  }
+
+  /** Takes what the server sent to another process. Any process can answer in the session. */
+  hear(message: JSONRPCMessage): void {
+    if (isListChange(message) || this.transport.isCalling) this.transport.onmessage?.(message);
+  }
+
+  /** The session has been ended, here or elsewhere. */
+  end(): void {
+    this.events.onGone();
+  }
+
+  leave(): void {
+    this.events.onLeft();
+  }
+
+  /** Says whether the message is for another process alone. */
+  private divert(message: JSONRPCMessage): boolean {
+    const isOthers = "method" in message && OF_A_CALL.test(message.method) && !this.transport.isCalling;
+    if (!(isOthers || isListChange(message)) || !this.rate.take("", PASSED_ON_PER_MINUTE)) return false;
+    this.events.passOn?.(message);
+    return isOthers;
+  }
+}
+
+const isListChange = (message: JSONRPCMessage) => "method" in message && message.method.endsWith("/list_changed");
