@@ -25,9 +25,9 @@ import { resolveModel } from "./model/resolve-model.ts";
 import { type AgentOption, type OrielOptions, parseOptions } from "./options.ts";
 import { WORKSPACE_EXTENSIONS } from "./partners/extensions.ts";
 import { gatheredEvents } from "./partners/gathered-events.ts";
-import { Sessions } from "./partners/sessions/sessions.ts";
 import { Partners } from "./partners/partners.ts";
 import { type ServerControls, serverControls } from "./partners/server-controls.ts";
+import { Sessions } from "./partners/sessions/sessions.ts";
 import { isSandboxHost } from "./sandbox/origins.ts";
 import { SignIns } from "./sign-in/sign-ins.ts";
 import { Vault } from "./sign-in/vault.ts";
@@ -87,7 +87,8 @@ export async function createOriel(given: OrielOptions): Promise<Oriel> {
     logger,
     processes,
     servers: options.servers,
-    sessions: options.database === ":memory:" ? undefined : new Sessions({ sql: database.sql, processes, vault, logger }),
+    sessions:
+      options.database === ":memory:" ? undefined : new Sessions({ sql: database.sql, processes, vault, logger }),
     notify: gatheredEvents("server events", processes, pages),
   });
   const approvals = new ApprovalStore(database.sql);

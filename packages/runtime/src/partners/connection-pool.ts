@@ -68,8 +68,10 @@ export class ConnectionPool {
     const entry: { connection?: Connection; ready: Promise<Connection> } = {
       connection: this.sessions ? undefined : this.common,
       ready:
-        this.sessions?.connect(user, { begin: () => this.begin(userId), join: (joins) => this.connect(userId, joins) }) ??
-        this.begin(userId),
+        this.sessions?.connect(user, {
+          begin: () => this.begin(userId),
+          join: (joins) => this.connect(userId, joins),
+        }) ?? this.begin(userId),
     };
     this.owned.set(userId, entry);
     const drop = () => this.owned.get(userId) === entry && this.owned.delete(userId);

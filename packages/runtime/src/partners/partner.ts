@@ -1,5 +1,4 @@
 import { setMaxListeners } from "node:events";
-import { shortWait } from "./time-limit.ts";
 import { messageOf, OrielError, type User } from "@oriel/app-kit";
 import { quoted } from "@oriel/app-kit/untrusted";
 import { logSetAside } from "../catalogue/set-aside.ts";
@@ -26,6 +25,7 @@ import type { PartnerOptions } from "./partner-options.ts";
 import type { PartnerTool } from "./partner-tool.ts";
 import { NoProcessFree } from "./process-limit.ts";
 import type { Handshake } from "./sessions/session-store.ts";
+import { shortWait } from "./time-limit.ts";
 
 const LIST_MAX_AGE_MS = 60_000;
 

@@ -1,22 +1,22 @@
 import { randomUUID } from "node:crypto";
 import { keyOfUser, type Logger, shuttingDown, type User } from "@oriel/app-kit";
+import type { Channel, Processes } from "@oriel/app-kit/database";
+import { digest } from "../digest.ts";
 import type { Inspector } from "../inspect/inspector.ts";
 import { ownerIdOf } from "../membership.ts";
 import type { SignIns } from "../sign-in/sign-ins.ts";
 import type { PageEvent } from "../wire.ts";
 import { AttachedServer } from "./attached-server.ts";
-import type { Channel, Processes } from "@oriel/app-kit/database";
-import { digest } from "../digest.ts";
 import { type Held, HeldPartners } from "./held-partners.ts";
 import { Partner } from "./partner.ts";
 import type { PartnerOptions } from "./partner-options.ts";
-import { Farewells } from "./sessions/farewells.ts";
-import { rejoin } from "./sessions/rejoin.ts";
-import { loanOf, type Sessions } from "./sessions/sessions.ts";
 import { ProcessLimit } from "./process-limit.ts";
 import { ProductServers, type ServersOption, type ThreadContext } from "./product-servers.ts";
 import { type ServerConfig, userCallback } from "./server-config.ts";
 import type { ServerEntry } from "./server-entries.ts";
+import { Farewells } from "./sessions/farewells.ts";
+import { rejoin } from "./sessions/rejoin.ts";
+import { loanOf, type Sessions } from "./sessions/sessions.ts";
 
 const IDLE_MS = 30 * 60_000;
 const SWEEP_MS = 60_000;

@@ -40,7 +40,8 @@ export class Farewells {
       const { secrets, scope, server_id, endpoint } = session;
       if (!secrets) return;
       const tell = async (signal: AbortSignal) => {
-        const reach = byScope.get(scope) ?? (await this.lookUp(session, secrets, byServer.get(`${server_id} ${endpoint}`)));
+        const reach =
+          byScope.get(scope) ?? (await this.lookUp(session, secrets, byServer.get(`${server_id} ${endpoint}`)));
         if (reach) await goodbye(reach, secrets, signal);
       };
       // A courtesy to the server: if it fails, the session expires there by itself.
@@ -58,7 +59,11 @@ export class Farewells {
   }
 }
 
-async function goodbye({ entry: { config }, user, credential }: Reach, { handshake }: SessionSecrets, signal: AbortSignal) {
+async function goodbye(
+  { entry: { config }, user, credential }: Reach,
+  { handshake }: SessionSecrets,
+  signal: AbortSignal,
+) {
   const options = { user, credential, secrets: new Secrets(config), isSse: false, joins: handshake };
   const transport = await createTransport(config, options);
   await transport.start();

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { InitializeResult } from "@modelcontextprotocol/client";
-import type { Vault } from "../../sign-in/vault.ts";
 import { digest } from "../../digest.ts";
+import type { Vault } from "../../sign-in/vault.ts";
 import type { Sql } from "../../storage/tables.ts";
 import type { SessionTables } from "./tables.ts";
 

@@ -68,7 +68,8 @@ export class Sessions {
     const { config } = entry;
     if (!("url" in config) || config.type === "sse" || entry.isPassing) return undefined;
     // Only its text is the same in every process.
-    const headers = typeof config.headers === "function" ? [String(config.headers), user && keyOfUser(user)] : undefined;
+    const headers =
+      typeof config.headers === "function" ? [String(config.headers), user && keyOfUser(user)] : undefined;
     const id = digest(entry.id, config.url, headers ?? config.headers, credential?.signIn?.id);
     const origin = { ...reach, scope: id, addressDigest: digest(config.url) };
     return { id, connect: (owner, ways) => this.connect(origin, owner, ways) };

@@ -19,7 +19,13 @@ interface FacetParts {
   pace: Pace;
 }
 
-export function openFacets({ core: { partners, pages, options, database }, spaces, directory, scoped, pace }: FacetParts) {
+export function openFacets({
+  core: { partners, pages, options, database },
+  spaces,
+  directory,
+  scoped,
+  pace,
+}: FacetParts) {
   const { logger } = options;
   const send = gatheredEvents("facet events", database.processes, pages);
   const facets = new Facets({ pace, logger, notify: (owners) => send({ type: "facets-changed" }, owners) });
