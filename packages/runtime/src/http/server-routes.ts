@@ -2,6 +2,7 @@ import { OrielError, type User } from "@oriel/app-kit";
 import type { ApiEnv } from "@oriel/app-kit/http";
 import { Hono } from "hono";
 import type { Catalogue } from "../catalogue/shelf.ts";
+import { ownerIdOf } from "../membership.ts";
 import type { Partners } from "../partners/partners.ts";
 import { entryPointsOf, openToolbox, summarise } from "../partners/toolbox.ts";
 import type { ThreadRuns } from "../turn/thread-runs.ts";
@@ -34,7 +35,7 @@ export function serverRoutes({ partners, runs, catalogue }: ServerRouteServices)
       await runs.requireAccess(user, threadId);
       const server = await partners.one({ user, threadId }, req.param("serverId"));
       if (!server) throw new OrielError("not_found", "This thread has no such server.", { status: 404 });
-      await server.partner.refresh(user);
+      await partners.refresh(server.id, ownerIdOf(user));
       return privateJson(summarise([server], openToolbox([server], user, catalogue))[0]);
     })
     .get("/entry-points", async ({ req, var: { user } }) => {

@@ -90,11 +90,11 @@ export class Partner {
     return this.listing?.tools;
   }
 
-  /** Lists the tools now, for one user or for all, and waits briefly for that. */
-  async refresh(user?: User): Promise<void> {
-    const owned = user ? [this.pool.ownedBy(ownerIdOf(user)) ?? []].flat() : this.pool.allOwned();
+  /** Lists the tools now, for one owner or for all, and waits briefly for that. */
+  async refresh(ownerId?: string): Promise<void> {
+    const owned = ownerId ? [this.pool.ownedBy(ownerId) ?? []].flat() : this.pool.allOwned();
     const renewals = owned.map((connection) => this.check(connection));
-    if (!user || owned.length === 0 || this.failure) renewals.push(this.probe());
+    if (!ownerId || owned.length === 0 || this.failure) renewals.push(this.probe());
     await Promise.race([Promise.all(renewals), shortWait()]);
   }
 
@@ -192,6 +192,8 @@ export class Partner {
       if ("command" in config) processes.admit(serverId, connection, config.maxProcesses);
       await connection.open(user, this.closing.signal);
     } catch (error) {
+      // Giving up to close looks like a timeout, which would cost the others their session.
+      if (joins && this.closing.signal.aborted) throw unavailable("it has been removed");
       throw joins && isSessionUnusable(error) ? error : this.notOpened(connection, error);
     }
     // A session that has been used may list tools that are its user's alone.

@@ -45,7 +45,7 @@ export class Partners {
   /** Hears of each server that a user is about to use. Workspaces set it. */
   onUse?: (user: User, server: AttachedServer) => void;
   private readonly held: HeldPartners;
-  private readonly refreshes: Channel<string>;
+  private readonly refreshes: Channel<{ id: string; ownerId?: string }>;
   private readonly product: ProductServers;
   /** By user and server: a partner that they waited for in vain. New credentials would otherwise mean a new wait. */
   private readonly outwaited = new Map<string, Partner>();
@@ -60,7 +60,7 @@ export class Partners {
     const entriesOf = (user: User, serverId: string) => this.entriesOf({ user, threadId: "" }, serverId);
     this.held = new HeldPartners(processes, sessions && new Farewells({ sessions, signIns, entriesOf }));
     this.refreshes = processes.channel("server refreshes");
-    this.refreshes.listen((id) => this.refreshHere(id));
+    this.refreshes.listen(({ id, ownerId }) => this.refreshHere(id, ownerId));
     this.product = new ProductServers(options.servers, options.logger);
     if (typeof options.servers === "function") return;
     for (const [id, config] of Object.entries(options.servers)) this.fix(id, config);
@@ -138,10 +138,10 @@ export class Partners {
     return true;
   }
 
-  /** In every process. Settles when this one has listed the tools. */
-  refresh(id: string): Promise<void> {
-    this.refreshes.send(id);
-    return this.refreshHere(id);
+  /** For one owner or for all, in every process. Settles when this one has listed the tools. */
+  refresh(id: string, ownerId?: string): Promise<void> {
+    this.refreshes.send({ id, ownerId });
+    return this.refreshHere(id, ownerId);
   }
 
   /** Closes the connections that carry this user's tokens. */
@@ -172,9 +172,10 @@ export class Partners {
     await this.held.close();
   }
 
-  private async refreshHere(id: string): Promise<void> {
-    const held = [...this.held.values()].filter(({ entry }) => entry.id === id);
-    await Promise.all(held.map(({ partner }) => partner.refresh()));
+  private async refreshHere(id: string, ownerId?: string): Promise<void> {
+    const isWanted = ({ entry, isShared, partner }: Held) =>
+      entry.id === id && (!ownerId || isShared || partner.users.has(ownerId));
+    await Promise.all([...this.held.values()].filter(isWanted).map(({ partner }) => partner.refresh(ownerId)));
   }
 
   /** Its sessions end too, unless a server in its place goes on with them. */

@@ -2,13 +2,16 @@ import { OrielError, parseInput } from "@oriel/app-kit";
 import type { Partners } from "./partners.ts";
 import { type ServerConfig, serversSchema } from "./server-config.ts";
 
-/** Changes the servers of every thread while the runtime runs. Nothing is stored: a restart begins with `servers`. */
+/**
+ * Changes the servers of every thread while the runtime runs. `add` and `remove` hold in this process alone, and are
+ * not stored: a restart begins with `servers`.
+ */
 export interface ServerControls {
   /** Adds a server, or replaces the one with that id. Settles when it has answered, or within 2 s. */
   add(serverId: string, config: ServerConfig): Promise<void>;
   /** Settles when the calls under way have ended: with `false` if only a `servers` function knows the id, or nobody. */
   remove(serverId: string): Promise<boolean>;
-  /** Lists a server's tools again for everybody, or tries an unavailable one now. */
+  /** Lists a server's tools again for everybody, or tries an unavailable one now, in every process. */
   refresh(serverId: string): Promise<void>;
 }
 

@@ -8,7 +8,7 @@ export type { CatalogueEntry } from "./apps/server-json.ts";
 export type { WorkspacesOptions };
 
 export interface WorkspaceControls extends Workspaces {
-  /** Asks `membership` again about everybody who has a page open or a turn running, and shuts out those who have lost access. */
+  /** Asks `membership` again about everybody who has a page open or a turn running, in any process, and shuts out those who have lost access. */
   refresh(): Promise<void>;
   /** Deletes all that belongs to a workspace. Its apps are told in the name of `user`, who need not be a member. */
   remove(workspaceId: string, user: User): Promise<void>;
@@ -28,7 +28,7 @@ export function workspaces(given: WorkspacesOptions = {}): WorkspaceControls {
       opened = parts.spaces;
       return parts;
     },
-    refresh: async () => spaces().recheck(),
+    refresh: async () => spaces().recheckEverywhere(),
     remove: async (workspaceId, user) => spaces().removeById(workspaceId, user),
   };
 }

@@ -15,9 +15,9 @@ describe("connections", () => {
     expect(partner.requests).toEqual(["tools/call", "tools/call"]);
   });
 
-  test("with a session last, belong to one user, and end with the runtime", async () => {
+  test("with a session last, belong to one user, and end with a runtime that stores nothing", async () => {
     const partner = await sessionPartner();
-    const host = await startHost({ servers: { s: { url: partner.url } } });
+    const host = await startHost({ servers: { s: { url: partner.url } }, database: ":memory:" });
     const users = ["ann", "bob", "cat"];
     expect(await Promise.all(users.map((user) => ask(host, "s__count", user)))).toEqual(["1", "1", "1"]);
     expect(await ask(host, "s__count", "ann", "another-thread")).toBe("2");

@@ -85,22 +85,29 @@ function counterServer() {
 }
 
 /** Streamable HTTP on SDK 1.x, by default with a counter in each session. */
-export async function sessionPartner(port = 0, factory: () => any = counterServer) {
+export async function sessionPartner(
+  port = 0,
+  factory: () => any = counterServer,
+  Transport: any = StreamableHTTPServerTransport,
+) {
   const sessions = new Map<string, StreamableHTTPServerTransport>();
   const tokens: unknown[] = [];
   const refusals: number[] = [];
+  /** The streams of notices that are open. */
+  const streams = new Set<unknown>();
   const server = await serve(async (req, res) => {
     tokens.push(req.headers.authorization);
+    if (req.method === "GET") streams.add(res.on("close", () => streams.delete(res)));
     if (req.method === "POST" && refusals.length > 0) return void res.writeHead(refusals.pop()!).end("Blocked");
     const id = req.headers["mcp-session-id"] as string | undefined;
     if (id) return sessions.get(id)?.handleRequest(req, res) ?? void res.writeHead(404).end();
-    const transport: StreamableHTTPServerTransport = new StreamableHTTPServerTransport({
+    const transport: StreamableHTTPServerTransport = new Transport({
       sessionIdGenerator: randomUUID,
-      onsessioninitialized: (sessionId) => void sessions.set(sessionId, transport),
-      onsessionclosed: (sessionId) => void sessions.delete(sessionId),
+      onsessioninitialized: (sessionId: string) => void sessions.set(sessionId, transport),
+      onsessionclosed: (sessionId: string) => void sessions.delete(sessionId),
     });
     await factory().connect(transport);
     await transport.handleRequest(req, res);
   }, port);
-  return { ...server, url: `${server.url}/mcp`, sessions, tokens, refusals };
+  return { ...server, url: `${server.url}/mcp`, sessions, tokens, refusals, streams };
 }

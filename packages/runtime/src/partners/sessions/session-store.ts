@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { InitializeResult } from "@modelcontextprotocol/client";
 import { digest } from "../../digest.ts";
-import type { Vault } from "../../sign-in/vault.ts";
+import type { Sealer } from "../../sign-in/vault.ts";
 import type { Sql } from "../../storage/tables.ts";
 import type { SessionTables } from "./tables.ts";
 
@@ -37,9 +37,9 @@ const labelOf = ({ owner_id, scope }: Pick<Row, "owner_id" | "scope">) => digest
 
 export class SessionStore {
   private readonly sql: Sql;
-  private readonly vault: Vault;
+  private readonly vault: Sealer;
 
-  constructor(sql: Sql, vault: Vault) {
+  constructor(sql: Sql, vault: Sealer) {
     this.sql = sql;
     this.vault = vault;
   }

@@ -4,7 +4,7 @@ import type { Channel, Processes } from "@oriel/app-kit/database";
 import { digest } from "../../digest.ts";
 import { ownerIdOf, packUser } from "../../membership.ts";
 import type { Credential } from "../../sign-in/sign-ins.ts";
-import type { Vault } from "../../sign-in/vault.ts";
+import type { Sealer } from "../../sign-in/vault.ts";
 import type { Sql } from "../../storage/tables.ts";
 import type { Connection } from "../connection.ts";
 import { isSessionUnusable, unavailable } from "../failure.ts";
@@ -40,7 +40,7 @@ type Notice = { id: string; sealed: string } | { id: string; left: true } | { en
 interface SessionsOptions {
   sql: Sql;
   processes: Processes;
-  vault: Vault;
+  vault: Sealer;
   logger: Logger;
 }
 

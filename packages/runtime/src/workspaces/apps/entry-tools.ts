@@ -1,6 +1,6 @@
 import type { User } from "@oriel/app-kit";
 import { clipped } from "@oriel/app-kit/untrusted";
-import { ownerIdOf } from "../../membership.ts";
+import { ownerIdOf, ownerIdOf } from "../../membership.ts";
 import type { AttachedServer } from "../../partners/attached-server.ts";
 import type { PartnerTool } from "../../partners/partner-tool.ts";
 import { isForAdmins } from "../../partners/policy.ts";
@@ -63,7 +63,7 @@ export async function knownEntryTools(services: AppServices, user: User, apps: W
 async function answerOf({ partner }: AttachedServer, user: User): Promise<void> {
   await partner.firstContact;
   for (let waits = 0; waits < MAX_WAITS && !partner.hasAnswered && !partner.failure; waits++)
-    await partner.refresh(user);
+    await partner.refresh(ownerIdOf(user));
 }
 
 /** Contacts apps whose tools are unknown, and waits for none. The member's page is told when one has an entry point. */

@@ -68,6 +68,7 @@ export class Installer {
       throw new OrielError("app_not_removable", message, { status: 409 });
     }
     await sql.transaction().execute(async (transaction) => {
+      await lock(transaction, `installs ${workspaceId}`);
       const key = { workspace_id: workspaceId, server_id: serverId };
       const removed = await transaction
         .deleteFrom("oriel_installs")

@@ -110,7 +110,7 @@ export async function openBuiltIns({ core, sql, options, spaces, scoped, closers
     });
     spaces.on("member-removed", async ({ workspaceId, userId }) => {
       await tasks.removeAll(workspaceId, userId);
-      await scheduler.tick();
+      await scheduler.heed();
     });
     scheduler.start();
     closers.push(() => scheduler.close());

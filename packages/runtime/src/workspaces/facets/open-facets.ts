@@ -1,7 +1,7 @@
 import type { ApiEnv } from "@oriel/app-kit/http";
 import type { Hono } from "hono";
 import { privateJson } from "../../http/responses.ts";
-import { ownerIdIn, ownerIdOf } from "../../membership.ts";
+import { ownerIdIn, ownerIdOf, workspaceIdOf } from "../../membership.ts";
 import { gatheredEvents } from "../../partners/gathered-events.ts";
 import type { FacetList } from "../../wire.ts";
 import type { AppDirectory } from "../apps/app-directory.ts";
@@ -17,6 +17,11 @@ interface FacetParts {
   directory: AppDirectory;
   scoped: Hono<ApiEnv>;
   pace: Pace;
+}
+
+interface Parting {
+  workspaceId: string;
+  userId?: string;
 }
 
 export function openFacets({
@@ -47,12 +52,19 @@ export function openFacets({
     return privateJson({ ...list, isLoading: list.isLoading || !isAll } satisfies FacetList);
   });
 
-  spaces.on("member-removed", ({ workspaceId, userId }) =>
-    facets.forget((ownerId) => ownerId === ownerIdIn(workspaceId, userId)),
-  );
-  spaces.on("workspace-removed", ({ workspaceId }) =>
-    facets.forget((ownerId) => ownerId.startsWith(ownerIdIn(workspaceId, ""))),
-  );
+  // No process may go on reading counts in the name of somebody who has left.
+  const partings = database.processes.channel<Parting>("facet viewers");
+  const forget = ({ workspaceId, userId }: Parting) =>
+    facets.forget((ownerId) =>
+      userId === undefined ? workspaceIdOf(ownerId) === workspaceId : ownerId === ownerIdIn(workspaceId, userId),
+    );
+  partings.listen(forget);
+  for (const name of ["member-removed", "workspace-removed"] as const) {
+    spaces.on(name, (parting) => {
+      forget(parting);
+      partings.send(parting);
+    });
+  }
 
   return {
     close() {

@@ -30,7 +30,7 @@ export function openEndpoint(core: Core, tickets: Tickets, title: string) {
     return mcp;
   }
   const newer = createMcpHandler(({ authInfo }) => serverFor(authInfo?.extra?.visit as Visit));
-  const older = new OlderClients(serverFor);
+  const older = new OlderClients(core, serverFor);
 
   return {
     async answer(context: Context<ApiEnv>, visit: Visit): Promise<Response> {

@@ -9,11 +9,19 @@ import {
   WebStandardStreamableHTTPServerTransport,
 } from "@modelcontextprotocol/server";
 import { OrielError, type User } from "@oriel/app-kit";
-import { ownerIdOf } from "../../membership.ts";
-import { ANSWER_WITHIN_MS } from "./approvals.ts";
+import type { Channel } from "@oriel/app-kit/database";
+import { digest } from "../../digest.ts";
+import { ownerIdOf, packUser, unpackUser } from "../../membership.ts";
+import type { Sealer } from "../../sign-in/vault.ts";
+import type { Core } from "../core.ts";
+import { ANSWER_WITHIN_MS, answerIn } from "./approvals.ts";
 import { type Abilities, abilitiesOf, type Visit } from "./visit.ts";
 
 type Ask = NonNullable<Visit["session"]>["ask"];
+
+type Given = Awaited<ReturnType<Ask>>;
+/** An answer or a cancellation that came to another process than its call did. */
+type Notice = { question: string; sealed: string } | { cancelled: string };
 
 const SESSION = "mcp-session-id";
 
@@ -26,26 +34,33 @@ const abilitiesIn = (session: string) => ({ canAsk: session.includes(".asks"), s
 /** Serves the generation of 2025, in which a question goes out on its call's stream and is answered by a new request. */
 export class OlderClients {
   /** Both by owner, session and message id. */
-  private readonly questions = new Map<string, (given: { result: unknown; user: User }) => void>();
+  private readonly questions = new Map<string, { asked: User; settle(given: Given): void }>();
   private readonly calls = new Map<string, Server>();
+  private readonly others: Channel<Notice>;
+  private readonly isShared: boolean;
+  private readonly vault: Sealer;
   private readonly serverFor: (visit: Visit) => Server;
 
-  constructor(serverFor: OlderClients["serverFor"]) {
+  constructor({ database, vault }: Core, serverFor: OlderClients["serverFor"]) {
+    this.vault = vault.common;
     this.serverFor = serverFor;
+    this.others = database.processes.channel("gateway");
+    this.others.listen((notice) => this.hear(notice));
+    this.isShared = database.processes.isShared;
   }
 
   async answer(request: Request, message: unknown, visit: Visit): Promise<Response> {
     const { user } = visit;
     const session = request.headers.get(SESSION) ?? "";
-    const keyOf = (id: RequestId | undefined) => JSON.stringify([ownerIdOf(user), visit.only, session, id]);
-    if (isJSONRPCResponse(message)) this.questions.get(keyOf(message.id))?.({ result: Object(message).result, user });
-    if (isSpecType.CancelledNotification(message)) await this.calls.get(keyOf(message.params.requestId))?.close();
+    const keyOf = (id: RequestId | undefined) => digest(ownerIdOf(user), visit.only, session, id);
+    if (isJSONRPCResponse(message)) this.settle(keyOf(message.id), { answer: answerIn(Object(message).result), user });
+    if (isSpecType.CancelledNotification(message)) await this.cancel(keyOf(message.params.requestId));
 
     const callId = isJSONRPCRequest(message) && message.method === "tools/call" ? message.id : undefined;
     const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: callId === undefined });
     const ask: Ask = async (params, signal) => {
       const id = randomUUID();
-      const answered = this.answerTo(keyOf(id), signal);
+      const answered = this.answerTo(keyOf(id), user, signal);
       const question = { jsonrpc: "2.0", id, method: "elicitation/create", params } as const;
       return (await Promise.all([answered, transport.send(question, { relatedRequestId: callId })]))[0];
     };
@@ -74,7 +89,30 @@ export class OlderClients {
     await Promise.all([...this.calls.values()].map((server) => server.close()));
   }
 
-  private answerTo(key: string, signal: AbortSignal): ReturnType<Ask> {
+  private settle(question: string, { answer, user }: Given): void {
+    const waiting = this.questions.get(question);
+    if (waiting) waiting.settle({ answer, user });
+    else if (this.isShared) {
+      this.others.send({ question, sealed: this.vault.seal(question, { answer, user: packUser(user) }) });
+    }
+  }
+
+  private async cancel(key: string): Promise<void> {
+    if (!this.calls.has(key)) this.others.send({ cancelled: key });
+    await this.calls.get(key)?.close();
+  }
+
+  private async hear(notice: Notice): Promise<void> {
+    if ("cancelled" in notice) return this.calls.get(notice.cancelled)?.close();
+    const waiting = this.questions.get(notice.question);
+    const given = waiting && this.vault.open<{ answer: Given["answer"]; user: string }>(notice.question, notice.sealed);
+    if (!given) return;
+    // A copy has lost whatever JSON cannot hold, so it serves only when the user has changed.
+    const user = given.user === packUser(waiting.asked) ? waiting.asked : unpackUser(given.user);
+    waiting.settle({ answer: given.answer, user });
+  }
+
+  private answerTo(key: string, asked: User, signal: AbortSignal): ReturnType<Ask> {
     return new Promise((resolve, reject) => {
       const end = () => {
         clearTimeout(timer);
@@ -83,10 +121,11 @@ export class OlderClients {
       };
       const timer = setTimeout(end, ANSWER_WITHIN_MS).unref();
       signal.addEventListener("abort", end, { once: true });
-      this.questions.set(key, (given) => {
+      const settle = (given: Given) => {
         resolve(given);
         end();
-      });
+      };
+      this.questions.set(key, { asked, settle });
     });
   }
 }

@@ -70,7 +70,7 @@ export function serveTools(mcp: Server, first: Visit, { partners, catalogue, cal
       }
       const given = await session.ask(form, signal);
       return again({ ...visit, user: given.user }, params, context, {
-        answer: answerIn(given.result),
+        answer: given.answer,
         answeredDigest: error.ask.digest,
       });
     };

@@ -18,7 +18,7 @@ export interface Visit {
   /** In the older generation, where abilities come from the handshake and a question keeps its call open. */
   session?: Abilities & {
     /** Gives the answer, with the user as they were when it came. */
-    ask(form: ElicitRequestFormParams, signal: AbortSignal): Promise<{ result: unknown; user: User }>;
+    ask(form: ElicitRequestFormParams, signal: AbortSignal): Promise<{ answer: "once" | "deny"; user: User }>;
   };
 }
 

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { User } from "@oriel/app-kit";
+import { lock } from "@oriel/app-kit/database";
 import type { Installer } from "../apps/installer.ts";
 import type { Installs } from "../apps/installs.ts";
 import type { Core } from "../core.ts";
@@ -72,6 +73,7 @@ export function openLifecycle({ core, sql, spaces, installs, installer, pace }: 
     const everyId = [...own, ...(await installs.serversOf(user))].map(({ id }) => id);
     // The installs go with the record, so a crash cannot leave an app installed that has been told of its removal.
     const leaving = await sql.transaction().execute(async (transaction) => {
+      await lock(transaction, `installs ${workspaceId}`);
       const rows = await transaction
         .deleteFrom("oriel_installs")
         .where("workspace_id", "=", workspaceId)

@@ -1,4 +1,5 @@
 import type { User } from "@oriel/app-kit";
+import type { Channel } from "@oriel/app-kit/database";
 import type { ApiEnv } from "@oriel/app-kit/http";
 import type { Context } from "hono";
 import { KeyedQueue } from "../../keyed-queue.ts";
@@ -21,6 +22,9 @@ interface SpaceEvents {
   "member-removed": { workspaceId: string; userId: string };
 }
 
+/** `by` is the process that is deleting the workspace, and is absent once it has finished. */
+type Notice = { changed: string[] } | { closing: string; by?: string } | { recheck: true };
+
 type Listeners = { [Name in keyof SpaceEvents]: Array<(event: SpaceEvents[Name]) => unknown> };
 
 /** Lets members into workspaces, and shuts them out again. */
@@ -28,8 +32,9 @@ export class Spaces {
   readonly shares: SharedSignIns;
   private readonly listeners: Listeners = { "workspace-removing": [], "workspace-removed": [], "member-removed": [] };
   private readonly removals = new KeyedQueue();
-  /** Workspaces that are being deleted, and admit nobody. */
-  private readonly closing = new Set<string>();
+  /** Workspaces that are being deleted, and admit nobody, with the process that does it. */
+  private readonly closing = new Map<string, string>();
+  private readonly others: Channel<Notice>;
   private readonly presence: Presence;
   private readonly belongings: Belongings;
   private readonly core: Core;
@@ -38,6 +43,13 @@ export class Spaces {
   constructor(core: Core, sql: WorkspaceSql, roster: Roster) {
     this.core = core;
     this.roster = roster;
+    const { processes } = core.database;
+    this.others = processes.channel("workspaces");
+    this.others.listen((notice) => this.hear(notice));
+    processes.onGap(() => {
+      for (const [id, by] of this.closing) if (by !== processes.id) this.closing.delete(id);
+      return this.recheck();
+    });
     this.presence = new Presence(core);
     this.belongings = new Belongings(core, sql);
     this.shares = new SharedSignIns({
@@ -80,7 +92,7 @@ export class Spaces {
     // It may have begun a turn or written a row at the last moment.
     context.req.raw = raw;
     const { id } = requireWorkspace(member);
-    await this.presence.end([ownerIdOf(member)]);
+    await this.presence.endAgain([ownerIdOf(member)]);
     await this.removals.idle(id);
     if (!(await this.roster.titleOf(id))) await this.belongings.removeWorkspace(id, [ownerIdOf(member)]);
     throw accessChanged();
@@ -93,10 +105,7 @@ export class Spaces {
 
   /** Tells these people's pages, in whichever workspace they are open. */
   announceChange(userIds: string[]): void {
-    const told = new Set(userIds);
-    const { pages } = this.core;
-    const present = pages.users().filter((user) => told.has(user.id) && workspaceOf(user));
-    pages.send({ type: "workspaces-changed" }, new Set(present.map(ownerIdOf)));
+    this.tellAll({ changed: userIds });
   }
 
   /** Somebody has left, or is an admin no longer. What they have under way began with rights that they lack now. */
@@ -112,7 +121,13 @@ export class Spaces {
     await this.belongings.disconnect([ownerIdIn(workspaceId, userId)]);
   }
 
-  /** Finds changes that this process did not make: the product's, and another process's. */
+  /** Has every process check the people whom it serves. Settles when this one has. */
+  recheckEverywhere(): Promise<void> {
+    this.others.send({ recheck: true });
+    return this.recheck();
+  }
+
+  /** Finds changes that this process has not heard of: the product's, and any whose notice was lost. */
   async recheck(): Promise<void> {
     const present = new Map(
       this.presence.users().map((user) => [`${workspaceOf(user)?.role} ${ownerIdOf(user)}`, user]),
@@ -149,7 +164,7 @@ export class Spaces {
       if (!(await this.roster.titleOf(workspaceId))) return;
       const members = await this.roster.members(workspaceId);
       // First, or an app could be installed after the others have been told to go.
-      this.closing.add(workspaceId);
+      this.tellAll({ closing: workspaceId, by: this.core.database.processes.id });
       try {
         await this.emit("workspace-removing", { workspaceId, user });
         const ownerIds = await this.belongings.ownersIn(workspaceId);
@@ -158,7 +173,7 @@ export class Spaces {
         await this.belongings.disconnect(ownerIds, undefined, { sparesOwed: true });
         await this.belongings.removeWorkspace(workspaceId, ownerIds);
       } finally {
-        this.closing.delete(workspaceId);
+        this.tellAll({ closing: workspaceId });
       }
       this.announceChange(members.map(({ id }) => id));
       await this.emit("workspace-removed", { workspaceId });
@@ -175,8 +190,26 @@ export class Spaces {
     this.listeners[name].push(listener);
   }
 
+  private tellAll(notice: Notice): void {
+    this.hear(notice);
+    this.others.send(notice);
+  }
+
+  private hear(notice: Notice): void {
+    if ("recheck" in notice) void this.recheck();
+    else if ("changed" in notice) {
+      const told = new Set(notice.changed);
+      const { pages } = this.core;
+      const present = pages.users().filter((user) => told.has(user.id) && workspaceOf(user));
+      pages.sendHere({ type: "workspaces-changed" }, new Set(present.map(ownerIdOf)));
+    } else if (notice.by) this.closing.set(notice.closing, notice.by);
+    else this.closing.delete(notice.closing);
+  }
+
   private async enter(user: User, workspace: Workspace | undefined): Promise<User | undefined> {
-    if (!workspace || this.closing.has(workspace.id)) return undefined;
+    if (!workspace) return undefined;
+    const remover = this.closing.get(workspace.id);
+    if (remover && (await this.core.database.processes.isAlive(remover))) return undefined;
     if (workspace.isPrivate || this.roster.supplied) await this.roster.ensure(user, workspace);
     return inWorkspace(user, workspace);
   }

@@ -58,9 +58,11 @@ export class RunQueue {
     return tasks;
   }
 
-  /** Takes the run that has waited longest, of a user who is not among the busy ones. */
+  /** Takes the run that has waited longest, of a user who is not among the busy ones and has none under way elsewhere. */
   async take(busyUserIds: string[]): Promise<TakenRun | undefined> {
+    const elsewhere = this.runs("running").clearSelect().select("user_id").where("lease_until", ">", Date.now());
     const run = await this.runs("waiting")
+      .where("user_id", "not in", elsewhere)
       .$if(busyUserIds.length > 0, (query) => query.where("user_id", "not in", busyUserIds))
       .orderBy("due_at")
       .limit(1)

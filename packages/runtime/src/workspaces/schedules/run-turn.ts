@@ -35,6 +35,8 @@ export async function runTurn(core: Core, user: User, run: TakenRun, signal: Abo
   const threadId = run.runId;
   const agent = (await unlessAborted(Promise.resolve(core.agentFor(user)), signal)).clone();
   signal.throwIfAborted();
+  // Nothing of it has run, so another process can take it.
+  if (runs.isDraining) return { status: "waiting" };
   signal.addEventListener("abort", () => void runs.stop(user, threadId));
   const refused = new Set<string>();
   let ending: Outcome | undefined;

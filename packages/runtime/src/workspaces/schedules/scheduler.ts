@@ -1,4 +1,5 @@
 import { publicError, type User } from "@oriel/app-kit";
+import type { Channel } from "@oriel/app-kit/database";
 import { untraced } from "@oriel/app-kit/operate";
 import { KeyedQueue } from "../../keyed-queue.ts";
 import { unlessAborted } from "../../turn/unless-aborted.ts";
@@ -11,6 +12,8 @@ import { runTurn } from "./run-turn.ts";
 import { MAX_LATE_MS } from "./timing.ts";
 
 const TICK_MS = 5000;
+
+const ENDED_WELL = ["done", "refused"];
 
 const WITHOUT_OWNER: Record<"stale" | "gone", Outcome> = {
   stale: { status: "skipped", detail: "You had been away too long. Tasks run again once you open this workspace." },
@@ -38,12 +41,15 @@ export class Scheduler {
   private readonly running = new Set<Running>();
   private readonly ticks = new KeyedQueue();
   private readonly queue: RunQueue;
+  private readonly others: Channel<null>;
   private timer: NodeJS.Timeout | undefined;
   private readonly services: SchedulerServices;
 
   constructor(services: SchedulerServices) {
     this.services = services;
     this.queue = new RunQueue(services.sql);
+    this.others = services.core.database.processes.channel("schedules");
+    this.others.listen(() => this.tick());
   }
 
   /** The first tick waits like the others, so that the rest of the runtime is up by then. */
@@ -51,7 +57,13 @@ export class Scheduler {
     this.timer = setInterval(() => this.tick(), TICK_MS).unref();
   }
 
-  tick(): Promise<void> {
+  /** After a change to tasks: whichever process it falls to starts what now waits, and stops what has been deleted. */
+  heed(): Promise<void> {
+    this.others.send(null);
+    return this.tick();
+  }
+
+  private tick(): Promise<void> {
     return this.ticks.add(
       "",
       async () => this.timer && untraced(() => this.work()).catch((error) => this.report(error)),
@@ -62,15 +74,14 @@ export class Scheduler {
     clearInterval(this.timer);
     this.timer = undefined;
     await this.ticks.idle("");
-    if (this.running.size === 0) return;
-    // First, so that each conversation says that the server shut down, and not that somebody stopped it.
-    const stopped = this.services.core.runs.close();
+    // First, so that the turns have their grace, and a conversation that is cut says that the server shut down.
+    await this.services.core.runs.close();
     for (const { abort } of this.running) abort.abort(INTERRUPTED);
-    await Promise.all([stopped, ...[...this.running].map(({ ended }) => ended)]);
+    await Promise.all([...this.running].map(({ ended }) => ended));
   }
 
   private async work(): Promise<void> {
-    const { limits, changed } = this.services;
+    const { core, limits, changed } = this.services;
     for (const { run, deadline, abort } of [...this.running]) {
       if (!(await this.queue.renew(run.runId))) abort.abort(INTERRUPTED);
       else if (Date.now() >= deadline) {
@@ -79,7 +90,7 @@ export class Scheduler {
     }
     for (const run of await this.queue.abandoned()) await this.finish(run, INTERRUPTED);
     for (const task of await this.queue.claimDue()) changed({ id: task.user_id });
-    while (this.timer && this.running.size < limits.maxRunning) {
+    while (this.timer && !core.runs.isDraining && this.running.size < limits.maxRunning) {
       // One at a time for each user, so that nobody's tasks take every place.
       const run = await this.queue.take([...this.running].map(({ run }) => run.user_id));
       if (!run) return;
@@ -96,7 +107,9 @@ export class Scheduler {
         const { message } = publicError(error, this.services.core.options.logger, "A scheduled run");
         return { status: "failed", detail: message };
       })
-      .then((outcome) => this.finish(run, signal.aborted ? signal.reason : outcome))
+      .then((outcome) =>
+        this.finish(run, signal.aborted && !ENDED_WELL.includes(outcome.status) ? signal.reason : outcome),
+      )
       .catch((error) => this.report(error))
       .finally(() => {
         this.running.delete(running);

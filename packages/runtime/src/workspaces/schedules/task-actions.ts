@@ -39,8 +39,7 @@ interface TaskServices {
 export function taskActions({ tasks, scheduler, changed }: TaskServices) {
   async function announced<Output>(user: User, change: Promise<Output>) {
     const output = await change;
-    // It starts what now waits, and stops what has been deleted.
-    await scheduler.tick();
+    await scheduler.heed();
     changed(user);
     return { ...output };
   }
