@@ -19,7 +19,7 @@ export function addressOf(schema: string, process = "one") {
 export async function run(statement: string) {
   const client = new pg.Client(POSTGRES);
   await client.connect();
-  await client.query(statement).finally(() => client.end());
+  return client.query(statement).finally(() => client.end());
 }
 
 /** An empty schema. Each `address` opens connections of its own to it, as another process would. */

@@ -88,7 +88,9 @@ export async function createOriel(given: OrielOptions): Promise<Oriel> {
     processes,
     servers: options.servers,
     sessions:
-      options.database === ":memory:" ? undefined : new Sessions({ sql: database.sql, processes, vault: vault.common, logger }),
+      options.database === ":memory:"
+        ? undefined
+        : new Sessions({ sql: database.sql, processes, vault: vault.common, logger }),
     notify: gatheredEvents("server events", processes, pages),
   });
   const approvals = new ApprovalStore(database.sql);

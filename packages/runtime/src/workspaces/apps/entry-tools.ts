@@ -1,6 +1,6 @@
 import type { User } from "@oriel/app-kit";
 import { clipped } from "@oriel/app-kit/untrusted";
-import { ownerIdOf, ownerIdOf } from "../../membership.ts";
+import { ownerIdOf } from "../../membership.ts";
 import type { AttachedServer } from "../../partners/attached-server.ts";
 import type { PartnerTool } from "../../partners/partner-tool.ts";
 import { isForAdmins } from "../../partners/policy.ts";
