@@ -21,6 +21,8 @@ export interface BuiltInOptions {
   loginUrl?: string | ((returnTo: string) => string);
   /** The user as they are now, or null once removed. Without it, a connection keeps the user as they were at consent. */
   userOf?(id: string): Found;
+  /** With `userOf`: a connection works only while its user is in the tenant in which they consented. */
+  tenantOf?(user: User): string | number;
   /** How long a consent lasts. The default is 12, or 2,160 (90 days) with `userOf`. */
   maxAgeHours?: number;
 }
@@ -68,7 +70,7 @@ const isLoginUrl = (value: unknown) =>
   typeof value === "function" ||
   (typeof value === "string" && (/^\/(?![/\\])/.test(value) || httpUrl.safeParse(value).success));
 
-const BUILT_IN_ONLY = ["loginUrl", "maxAgeHours"] as const;
+const BUILT_IN_ONLY = ["loginUrl", "tenantOf", "maxAgeHours"] as const;
 const ISSUER_ONLY = ["audience", "scopes", "introspection"] as const;
 
 // One object and not a union, whose error could not say which field is at fault.
@@ -76,6 +78,7 @@ export const signInSchema = z
   .strictObject({
     publicUrl: publicUrlSchema,
     userOf: callable("a function that returns a user as { id, name }, or null"),
+    tenantOf: callable("a function that returns the id of a user's tenant"),
     loginUrl: z.custom(isLoginUrl, 'must be a path such as "/login", an http(s) address or a function'),
     maxAgeHours: z.number().min(0.1).max(8760),
     issuer: httpUrl.refine((url) => url.startsWith("https:") || isLoopback(url), "must be https, except on loopback"),

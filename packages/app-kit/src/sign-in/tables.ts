@@ -8,7 +8,7 @@ export interface Tables {
     service: string;
     id: string;
     user_id: string;
-    /** The user at consent, serialised. Null where `userOf` gives the user. */
+    /** The user at consent, serialised. Where `userOf` gives the user, their tenant if they have one. */
     snapshot: string | null;
     name: string;
     host: string;

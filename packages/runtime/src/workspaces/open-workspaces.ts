@@ -30,8 +30,8 @@ export async function openWorkspaces(core: Core, options: ParsedWorkspacesOption
   const pace = createPacer();
   closers.push(openLifecycle({ core, sql, spaces, installs, installer, pace }).close);
   closers.push(openFacets({ core, spaces, directory, scoped, pace }).close);
-  const { gateway: settings, userOf } = options;
-  const gateway = settings && (await openGateway({ core, sql, spaces, settings, userOf, openRoutes }));
+  const { gateway: settings, userOf, tenantOf } = options;
+  const gateway = settings && (await openGateway({ core, sql, spaces, settings, userOf, tenantOf, openRoutes }));
   if (gateway) closers.push(gateway.close);
 
   routes.use("/w/:slug/*", members.admit).route("/w/:slug", scoped.route("/", core.chat));

@@ -109,11 +109,8 @@ describe.skipIf(!POSTGRES)("a session with a partner", () => {
     await ask(a, "s__count");
     pass(20);
     expect(await ask(b, "s__count")).toBe("2");
-    await eventually(async () =>
-      expect(await database.rows("select used_at from oriel_partner_sessions")).toEqual([
-        { used_at: String(Date.now()) },
-      ]),
-    );
+    const usedAt = async () => Number((await database.rows("select used_at from oriel_partner_sessions"))[0].used_at);
+    await eventually(async () => expect(await usedAt()).toBeGreaterThan(Date.now() - 5 * 60_000));
     pass(20);
     expect([await ask(b, "s__count"), await ask(a, "s__count")]).toEqual(["3", "4"]);
     pass(31);

@@ -109,6 +109,22 @@ test.each(BOTH)("a %s client signs in to one workspace, until it is revoked or i
   expect(await again.statusAt("/mcp/ops")).toBe(401);
 });
 
+test("a token does not follow its user into another tenant", async () => {
+  let tenant = "acme";
+  const tenants = { userOf: (id: string) => ({ id }), tenantOf: () => tenant };
+  const { host, address } = await start({}, tenants);
+  const { kept, provider: authProvider } = keeper();
+  const transport = new v2.StreamableHTTPClientTransport(address(), { authProvider });
+  await expect(SDKS.v2.client({}).connect(transport)).rejects.toThrow(/unauthorized/i);
+  await transport.finishAuth(kept.answer);
+  const headers = { authorization: `Bearer ${kept.tokens.access_token}` };
+  const status = async () => (await host.request("/mcp/ops", { user: "", headers })).status;
+  expect(await status()).toBe(405);
+  tenant = "globex";
+  expect((await host.createWorkspace()).slug).toBe("ops");
+  expect(await status()).toBe(401);
+});
+
 test.each(BOTH)("a %s client is held to the policy, and cannot forge its context", async (sdk) => {
   const call = (_: string, __: unknown, context: unknown) => text(JSON.stringify(context));
   const tools = [...HANDLERS, tool("ping"), tool("purge"), tool("off")];

@@ -13,6 +13,8 @@ import { Records } from "./records.ts";
 /** Tells our tokens from the product's own, and lets a secret scanner find one. */
 export const TOKEN_PREFIX = "oriel_at_";
 
+/** No serialised user begins so. */
+const TENANT = "tenant ";
 const GONE = invalidToken("The token has expired or was revoked.");
 
 type Checked = Pick<Connection, "id" | "user_id" | "snapshot" | "resource" | "last_seen_at">;
@@ -82,7 +84,8 @@ export class BuiltInAuthority implements Authority {
 
   /** Not JSON, which would hand a row scope a string for a date and nothing for a set. */
   snapshotOf(user: User): string | null {
-    if (this.parts.settings.userOf) return null;
+    const { userOf, tenantOf } = this.parts.settings;
+    if (userOf) return tenantOf ? `${TENANT}${tenantOf(user)}` : null;
     try {
       const fields = Object.entries(user).filter(([, value]) => typeof value !== "function");
       return serialize(Object.fromEntries(fields)).toString("base64");
@@ -93,9 +96,11 @@ export class BuiltInAuthority implements Authority {
   }
 
   async #userOf({ user_id, snapshot }: Checked): Promise<User | undefined> {
-    const { userOf } = this.parts.settings;
-    if (!userOf) return snapshot ? deserialize(Buffer.from(snapshot, "base64")) : undefined;
+    const { userOf, tenantOf } = this.parts.settings;
+    const isTenant = snapshot?.startsWith(TENANT);
+    if (!userOf) return snapshot && !isTenant ? deserialize(Buffer.from(snapshot, "base64")) : undefined;
     const found = await userOf(user_id);
-    return found ? checkedUser(found, "signIn.userOf") : undefined;
+    const user = found ? checkedUser(found, "signIn.userOf") : undefined;
+    return user && tenantOf && snapshot !== `${TENANT}${tenantOf(user)}` ? undefined : user;
   }
 }

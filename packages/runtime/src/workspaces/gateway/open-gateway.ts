@@ -7,6 +7,7 @@ import type { BuiltInOptions } from "../built-in/options.ts";
 import type { Core } from "../core.ts";
 import { requireWorkspace, workspaceNotFound } from "../members/access.ts";
 import { PRIVATE_SLUG } from "../members/names.ts";
+import type { MemberOptions } from "../members/options.ts";
 import type { Spaces } from "../members/spaces.ts";
 import type { WorkspaceSql } from "../storage/tables.ts";
 import { Tickets } from "./approvals.ts";
@@ -19,14 +20,15 @@ interface GatewayParts {
   spaces: Spaces;
   settings: GatewaySettings;
   userOf: BuiltInOptions["userOf"];
+  tenantOf: MemberOptions["tenantOf"];
   openRoutes: Hono<ApiEnv>;
 }
 
 /** Serves each workspace to outside MCP clients, with the page on which a person connects and revokes them. */
-export async function openGateway({ core, sql, spaces, settings, userOf, openRoutes }: GatewayParts) {
+export async function openGateway({ core, sql, spaces, settings, userOf, tenantOf, openRoutes }: GatewayParts) {
   const { title } = settings;
   // With the product's own issuer, that option takes claims and not an id.
-  const given = settings.signIn.issuer === undefined ? { userOf, ...settings.signIn } : settings.signIn;
+  const given = settings.signIn.issuer === undefined ? { userOf, tenantOf, ...settings.signIn } : settings.signIn;
   const { basePath, publicUrl } = core.options;
   const options = { ...core.options, title, signIn: { ...given, publicUrl: given.publicUrl ?? publicUrl } };
   const signIn = await openSignIn(options);
