@@ -79,7 +79,6 @@ export async function createOriel(given: OrielOptions): Promise<Oriel> {
   const inspector = options.inspect && new Inspector(options.inspect, logger);
   const signIns = new SignIns({ sql: database.sql, vault, logger, notify });
   const extensions = options.workspaces && WORKSPACE_EXTENSIONS;
-  const { processes } = database;
   const partners = new Partners({
     signIns,
     extensions,
