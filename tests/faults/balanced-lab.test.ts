@@ -29,7 +29,8 @@ test("two tabs and the agent share a dashboard across two labs, through a failed
   const schema = await newSchema();
   const folder = mkdtempSync(join(tmpdir(), "oriel-labs-"));
   onTestFinished(() => schema.drop().then(() => rmSync(folder, { recursive: true })));
-  const address = (name: string) => Object.assign(new URL(schema.address(name)), { password: new URL(schema.address()).password || "unused" });
+  const address = (name: string) =>
+    Object.assign(new URL(schema.address(name)), { password: new URL(schema.address()).password || "unused" });
   const [a, b, browser] = await Promise.all([
     startLab(address("a").href, folder),
     startLab(address("b").href, folder),
@@ -50,7 +51,9 @@ test("two tabs and the agent share a dashboard across two labs, through a failed
   async function openTab() {
     const page = await context.newPage();
     let isPushed = false;
-    page.on("websocket", (socket) => socket.on("framereceived", ({ payload }) => (isPushed ||= `${payload}`.startsWith("40"))));
+    page.on("websocket", (socket) =>
+      socket.on("framereceived", ({ payload }) => (isPushed ||= `${payload}`.startsWith("40"))),
+    );
     await page.goto(`/dashboards/${dashboards[0].id}`);
     const canvas = canvasPage(page);
     await see(canvas.root).toHaveAttribute("data-state", "ready");

@@ -22,8 +22,14 @@ export async function startBalancer(ports: number[]) {
     const onward = connect(next()!, host);
     const headers = Object.entries(req.headers).map(([name, value]) => `${name}: ${value}\r\n`);
     onward.write(`GET ${req.url} HTTP/1.1\r\n${headers.join("")}\r\n`);
-    for (const [from, to] of [[socket, onward], [onward, socket]]) {
-      from.on("error", () => {}).on("close", () => to.destroy()).pipe(to);
+    for (const [from, to] of [
+      [socket, onward],
+      [onward, socket],
+    ]) {
+      from
+        .on("error", () => {})
+        .on("close", () => to.destroy())
+        .pipe(to);
     }
   });
   await once(server.listen(0, host), "listening");
