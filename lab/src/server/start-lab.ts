@@ -158,6 +158,7 @@ export async function startLab(options: LabOptions): Promise<Lab> {
       ...shared,
       model: model.model,
       instructions: ownData.length > 0 ? `${INSTRUCTIONS} ${OWN_DATA_NOTE}` : INSTRUCTIONS,
+      shutdownGraceMs: 0,
       inspect: traffic.inspect,
       audit: traffic.audit,
       workspaces: workspaces({

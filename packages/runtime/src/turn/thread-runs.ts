@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { AbstractAgent, AGUIEvent, RunAgentInput } from "@ag-ui/client";
-import { shuttingDown, type User } from "@oriel/app-kit";
-import { catchError, concat, defer, EMPTY, firstValueFrom, mergeAll, type Observable, of, tap, throwError } from "rxjs";
+import { publicError, shuttingDown, type User } from "@oriel/app-kit";
+import { catchError, concat, defer, EMPTY, firstValueFrom, mergeAll, type Observable, of, tap } from "rxjs";
 import { KeyedQueue } from "../keyed-queue.ts";
 import { ownerIdOf } from "../membership.ts";
 import { isProcessLost, Remote } from "../remote.ts";
@@ -10,7 +10,7 @@ import { isThreadBusy } from "../threads/thread-errors.ts";
 import { type ThreadKey, threadNotFound } from "../threads/thread-store.ts";
 import { LocalTurns } from "./local-turns.ts";
 import { forReader, type Reading, RUN_LOST, storedRun } from "./readers.ts";
-import type { TurnRequest, TurnServices } from "./turn.ts";
+import { refusalOf, type TurnRequest, type TurnServices } from "./turn.ts";
 
 /** How soon a thread is read again when it was held by something that cannot be joined. */
 const LOOK_AGAIN_MS = 100;
@@ -71,7 +71,11 @@ export class ThreadRuns {
 
   connect({ user, isOurChat }: Reader, threadId: string): Observable<AGUIEvent> {
     const reading = { ...keyOf(user, threadId), isOurChat };
-    return orElse(this.here.join(reading), () => this.read(reading));
+    return orElse(this.here.join(reading), () => this.read(reading)).pipe(
+      catchError((error) =>
+        of(isProcessLost(error) ? RUN_LOST : refusalOf(publicError(error, this.services.logger, "Reading a thread"))),
+      ),
+    );
   }
 
   /** Resolves once the run has ended, so the thread is free for the next. */
@@ -154,10 +158,7 @@ export class ThreadRuns {
     const again = () => this.read(reading);
     const stored = await threads.load(reading, reading.isOurChat ? "newest page" : "whole");
     if (stored.holder) {
-      const joined = this.joins
-        .ask(stored.holder, reading)
-        .pipe(catchError((error) => (isProcessLost(error) ? of(RUN_LOST) : throwError(() => error))));
-      return orElse(joined, () => sleep(LOOK_AGAIN_MS).then(again));
+      return orElse(this.joins.ask(stored.holder, reading), () => sleep(LOOK_AGAIN_MS).then(again));
     }
     // A run that began during the read may have saved half a reply.
     if (this.here.of(reading)) return orElse(this.here.join(reading), again);
