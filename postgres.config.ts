@@ -19,10 +19,13 @@ export default defineConfig({
     ...base.test,
     include: [
       "{packages,lab}/**/*.processes.test.ts",
-      "packages/{runtime,app-kit,canvas}/test/**/*.test.ts",
+      "packages/runtime/test/{,workspaces/}*.test.ts",
+      "packages/{app-kit,canvas}/test/*.test.ts",
+      "packages/app-kit/src/database/values.test.ts",
       "packages/app-kit/src/{sign-in,connect}/**/*.test.ts",
       "packages/canvas/src/session/*.test.ts",
     ],
+    exclude: [...(base.test?.exclude ?? []), "**/{doctor-*,providers,options}.test.ts"],
     env: { ORIEL_TEST_STORAGE: "postgres" },
     globalSetup: ["tests/postgres-database.ts"],
     // Each worker may hold some forty connections.

@@ -1,6 +1,8 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { copyFileSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { inspect } from "node:util";
+import { sql } from "kysely";
 import Sqlite from "libsql";
 import { afterAll, expect, test } from "vitest";
 import { openDatabase } from "./open-database.ts";
@@ -8,6 +10,7 @@ import { openDatabase } from "./open-database.ts";
 const folder = mkdtempSync(join(tmpdir(), "oriel-"));
 afterAll(() => rmSync(folder, { recursive: true }));
 
+const logger = { info() {}, warn() {}, error() {} };
 const table = (name: string) => ({ up: (db: any) => db.schema.createTable(name).addColumn("n", "integer").execute() });
 
 test("two services share one file, and the first to close leaves it open for the other", async () => {
@@ -50,4 +53,41 @@ test("another process cannot overtake a migration", async () => {
     await table("a").up(db);
   }
   await (await openDatabase<any>(path, { name: "a", migrations: { 1: { up } } })).close();
+});
+
+test.each(["delete", "wal"])("a newer format is refused by any service, and no byte changes (%s journal)", async (mode) => {
+  const [source, path] = [join(folder, `${mode}-source.db`), join(folder, `${mode} #?.db`)];
+  const newer = new Sqlite(source);
+  newer.exec(`pragma journal_mode = ${mode}; create table oriel_format (version); insert into oriel_format values (99)`);
+  // As a crash leaves it, with the log not yet moved into the file.
+  const endings = mode === "wal" ? ["", "-wal"] : [""];
+  for (const ending of endings) copyFileSync(source + ending, path + ending);
+  await expect(openDatabase(path, { name: "s", migrations: { 1: table("a") } })).rejects.toThrow("format 99");
+  for (const ending of endings) expect(readFileSync(path + ending).equals(readFileSync(source + ending))).toBe(true);
+  newer.close();
+});
+
+test("a full disk is named, undoes the transaction, and is over once there is room", async () => {
+  const database = await openDatabase<any>(join(folder, "full.db"), { name: "s", migrations: { 1: table("a") }, logger });
+  const write = () =>
+    database.sql.transaction().execute(async (transaction) => {
+      for (const n of [1, "x".repeat(100_000)]) await transaction.insertInto("a").values({ n }).execute();
+    });
+  await sql`pragma max_page_count = 1`.execute(database.sql);
+  await expect(write()).rejects.toMatchObject({ status: 503, message: expect.stringContaining("is full") });
+  await sql`pragma max_page_count = 1000`.execute(database.sql);
+  await write();
+  expect(await database.sql.selectFrom("a").selectAll().execute()).toHaveLength(2);
+  await database.close();
+});
+
+test.each([
+  ["me:s3cr@et@127.0.0.1:1/db?password=s3cret", "at postgres://127.0.0.1:1/db. connect ECONNREFUSED"],
+  ["127.0.0.1:1/db?password=a@s3cret", "at its postgres:// address."],
+  ["me:s3cr/et@127.0.0.1:1/db", "at its postgres:// address."],
+  ["me:s3cret@127.0.0.1:1/db?pool_size=0", "`pool_size` must be"],
+])("postgres://%s fails without showing its password", async (rest, expected) => {
+  const error = await openDatabase(`postgres://${rest}`, { name: "s", migrations: {}, logger }).catch((it) => it);
+  expect(error.message).toContain(expected);
+  expect(inspect(error)).not.toContain("s3cr");
 });

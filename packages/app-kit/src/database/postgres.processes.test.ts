@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { newSchema, POSTGRES } from "../../../../tests/postgres.ts";
+import { newSchema, POSTGRES, run } from "../../../../tests/postgres.ts";
 import { openDatabase } from "./open-database.ts";
 
 const migrations = { 1: { up: (db: any) => db.schema.createTable("a").addColumn("n", "bigint").execute() } };
@@ -30,6 +30,28 @@ describe.skipIf(!POSTGRES)("on PostgreSQL", () => {
     expect([heard[0], heard[2]]).toEqual([[], []]);
   });
 
+  test("four processes that start at once on an empty database migrate it once", async () => {
+    const { all } = await start("a", "b", "c", "d");
+    expect(await all[3].sql.selectFrom("s_migrations").select("name").execute()).toEqual([{ name: "1" }]);
+  });
+
+  test("a database from a newer release gains no table from a service that is new to it", async () => {
+    const { schema, all } = await start("a");
+    await all[0].sql.updateTable("oriel_format").set({ version: 99 }).execute();
+    await expect(openDatabase(schema.address("b"), { name: "other", migrations: {} })).rejects.toThrow("format 99");
+    const tables = all[0].sql.selectFrom("pg_tables").select("tablename").where("schemaname", "=", schema.name);
+    expect(await tables.execute()).toHaveLength(3);
+  });
+
+  test("a database that is not UTF-8 is refused", async () => {
+    const url = new URL(POSTGRES);
+    const name = `latin_${process.pid}_${Date.now()}`;
+    await run(`create database ${name} encoding 'LATIN1' locale 'C' locale_provider libc template template0`);
+    onTestFinished(() => run(`drop database ${name} with (force)`));
+    url.pathname = name;
+    await expect(openDatabase(url.href, { name: "s", migrations })).rejects.toThrow("Its encoding is LATIN1");
+  });
+
   test("a process is alive until it closes, and again after its connections were cut", async () => {
     const { schema, all } = await start("a", "b");
     const [a, b] = all;
@@ -40,11 +62,4 @@ describe.skipIf(!POSTGRES)("on PostgreSQL", () => {
     await a.close();
     expect(await b.processes.isAlive(a.processes.id)).toBe(false);
   });
-});
-
-test("the address of a database that cannot be reached is named without its password", async () => {
-  const opening = openDatabase("postgres://me:p@ss@127.0.0.1:1/db?password=other", { name: "s", migrations });
-  await expect(opening).rejects.toThrow(
-    "Cannot open the `database` at postgres://127.0.0.1:1/db. connect ECONNREFUSED",
-  );
 });
