@@ -6,6 +6,9 @@ if (!process.env.ORIEL_TEST_POSTGRES) {
   throw new Error("ORIEL_TEST_POSTGRES names no database. Run `npm run test:postgres`, which starts one.");
 }
 
+/** They are about models, partners or options, and add no query to the others'. */
+const STORING_LITTLE = "agents,catalogue,doctor-*,facets,history,inspect,options,providers,sampling,skills,tool-search";
+
 // The suites that store anything, with a PostgreSQL schema wherever they name a SQLite file.
 export default defineConfig({
   ...base,
@@ -25,7 +28,7 @@ export default defineConfig({
       "packages/app-kit/src/{sign-in,connect}/**/*.test.ts",
       "packages/canvas/src/session/*.test.ts",
     ],
-    exclude: [...(base.test?.exclude ?? []), "**/{doctor-*,providers,options}.test.ts"],
+    exclude: [...(base.test?.exclude ?? []), `**/test/**/{${STORING_LITTLE}}.test.ts`],
     env: { ORIEL_TEST_STORAGE: "postgres" },
     globalSetup: ["tests/postgres-database.ts"],
     // Each worker may hold some forty connections.

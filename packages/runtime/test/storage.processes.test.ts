@@ -42,7 +42,11 @@ describe.skipIf(!POSTGRES)("two processes", () => {
 
     const body = randomBytes(400_000);
     const uploads = await race((n) =>
-      fetch(`${hosts[n % 2].origin}/api/oriel/w/ops/files?name=f`, { method: "POST", headers: { "x-user": "ann" }, body }),
+      fetch(`${hosts[n % 2].origin}/api/oriel/w/ops/files?name=f`, {
+        method: "POST",
+        headers: { "x-user": "ann" },
+        body,
+      }),
     );
     expect(uploads.filter(({ status }) => status === 413)).toHaveLength(4);
 
@@ -51,7 +55,10 @@ describe.skipIf(!POSTGRES)("two processes", () => {
     const created = (await race((n) => apps[n % 2]("create_own_task", task))).filter(Boolean);
     expect(created).toHaveLength(2);
     const { id } = created[0];
-    await Promise.all([apps[0]("change_own_task", { id, name: "New" }), apps[1]("change_own_task", { id, prompt: "New" })]);
+    await Promise.all([
+      apps[0]("change_own_task", { id, name: "New" }),
+      apps[1]("change_own_task", { id, prompt: "New" }),
+    ]);
     expect(await apps[0]("get_task", { id })).toMatchObject({ name: "New", prompt: "New" });
 
     await hosts[0].at("ops").request("/members/bob", { method: "PUT", body: { role: "admin" } });
@@ -74,7 +81,7 @@ describe.skipIf(!POSTGRES)("two processes", () => {
     await signIn(first);
     expect(first.logs.join()).toContain("set ORIEL_ENCRYPTION_KEY to the text of that file");
 
-    expect(await begin(second, "bob")).toMatchObject({ code: "wrong_encryption_key" });
+    expect((await begin(second, "bob")).message).toContain("does not have the key");
     expect(await second.json("/servers")).toMatchObject({ code: "wrong_encryption_key" });
     await expect(start("c")).rejects.toThrow("Give every process the same `encryptionKey`");
     await expect(start("c", "x".repeat(32))).rejects.toMatchObject({ code: "wrong_encryption_key" });

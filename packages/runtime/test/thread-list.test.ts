@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test, vi } from "vitest";
+import { ON_POSTGRES } from "../../../tests/postgres.ts";
 import { rowCounts, withDatabase } from "./support/database.ts";
 import { call, OUR_CHAT, obedient, startHost } from "./support/host.ts";
 import { boardServer, PNG, text } from "./support/partners.ts";
@@ -169,7 +170,7 @@ test("opening a long thread in our chat reads nothing before its newest page", a
   expect(ours.messages).toHaveLength(60);
 });
 
-test("a database of the first release opens whole, with titles, search and paging", async () => {
+test.skipIf(ON_POSTGRES)("a database of the first release opens whole, with titles, search and paging", async () => {
   const database = scratchFile("oriel.db");
   withDatabase(database, (sqlite) =>
     sqlite.exec(readFileSync(new URL("fixtures/schema-001.sql", import.meta.url), "utf8")),

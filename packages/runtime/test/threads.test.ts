@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { fileURLToPath } from "node:url";
 import { describe, expect, test, vi } from "vitest";
+import { locationOf } from "./support/database.ts";
 import { call, clientsOf, runBody, startHost } from "./support/host.ts";
 import { boardServer } from "./support/partners.ts";
 import { gate, scratchFile } from "./support/serve.ts";
@@ -34,7 +35,7 @@ describe("a thread", () => {
   test("that a crash cut off shows as interrupted, and its call is not made again", async () => {
     const database = scratchFile("oriel.db");
     const entry = fileURLToPath(new URL("support/crashing-host.ts", import.meta.url));
-    const child = spawn(process.execPath, ["--conditions=oriel-source", "--import=tsx", entry, database]);
+    const child = spawn(process.execPath, ["--conditions=oriel-source", "--import=tsx", entry, locationOf(database)]);
     const [port] = await once(child.stdout, "data");
     const crashed = once(child, "exit");
     const run = clientsOf(`http://127.0.0.1:${Number(port)}`).request("/agent/default/run", {

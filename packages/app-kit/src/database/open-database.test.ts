@@ -55,20 +55,29 @@ test("another process cannot overtake a migration", async () => {
   await (await openDatabase<any>(path, { name: "a", migrations: { 1: { up } } })).close();
 });
 
-test.each(["delete", "wal"])("a newer format is refused by any service, and no byte changes (%s journal)", async (mode) => {
-  const [source, path] = [join(folder, `${mode}-source.db`), join(folder, `${mode} #?.db`)];
-  const newer = new Sqlite(source);
-  newer.exec(`pragma journal_mode = ${mode}; create table oriel_format (version); insert into oriel_format values (99)`);
-  // As a crash leaves it, with the log not yet moved into the file.
-  const endings = mode === "wal" ? ["", "-wal"] : [""];
-  for (const ending of endings) copyFileSync(source + ending, path + ending);
-  await expect(openDatabase(path, { name: "s", migrations: { 1: table("a") } })).rejects.toThrow("format 99");
-  for (const ending of endings) expect(readFileSync(path + ending).equals(readFileSync(source + ending))).toBe(true);
-  newer.close();
-});
+test.each(["delete", "wal"])(
+  "a newer format is refused by any service, and no byte changes (%s journal)",
+  async (mode) => {
+    const [source, path] = [join(folder, `${mode}-source.db`), join(folder, `${mode} #?.db`)];
+    const newer = new Sqlite(source);
+    newer.exec(
+      `pragma journal_mode = ${mode}; create table oriel_format (version); insert into oriel_format values (99)`,
+    );
+    // As a crash leaves it, with the log not yet moved into the file.
+    const endings = mode === "wal" ? ["", "-wal"] : [""];
+    for (const ending of endings) copyFileSync(source + ending, path + ending);
+    await expect(openDatabase(path, { name: "s", migrations: { 1: table("a") } })).rejects.toThrow("format 99");
+    for (const ending of endings) expect(readFileSync(path + ending).equals(readFileSync(source + ending))).toBe(true);
+    newer.close();
+  },
+);
 
 test("a full disk is named, undoes the transaction, and is over once there is room", async () => {
-  const database = await openDatabase<any>(join(folder, "full.db"), { name: "s", migrations: { 1: table("a") }, logger });
+  const database = await openDatabase<any>(join(folder, "full.db"), {
+    name: "s",
+    migrations: { 1: table("a") },
+    logger,
+  });
   const write = () =>
     database.sql.transaction().execute(async (transaction) => {
       for (const n of [1, "x".repeat(100_000)]) await transaction.insertInto("a").values({ n }).execute();

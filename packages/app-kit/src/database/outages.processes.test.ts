@@ -10,7 +10,7 @@ const migrations = { 1: { up: (db: any) => db.schema.createTable("a").addColumn(
 const UNAVAILABLE = { code: "database_unavailable", status: 503 };
 
 /** A database behind a network that the test can break. */
-async function start() {
+async function start(timeoutMs = 15_000) {
   const schema = await newSchema();
   const url = new URL(schema.address());
   const target = { host: url.hostname, port: Number(url.port || 5432) };
@@ -37,7 +37,7 @@ async function start() {
   const logger = { info() {}, warn() {}, error: vi.fn() };
   const open = (address: string) => openDatabase<any>(address, { name: "s", migrations, logger });
   const direct = await open(schema.address("direct"));
-  const database = await open(`${url.href}&timeout_ms=1000`);
+  const database = await open(`${url.href}&timeout_ms=${timeoutMs}`);
   onTestFinished(async () => {
     await Promise.all([database.close(), direct.close()]);
     turn("down");
@@ -49,17 +49,20 @@ async function start() {
 }
 
 describe.skipIf(!POSTGRES)("a database that", () => {
-  test.each(["down", "silent"] as const)("is %s fails every request, is logged once, and is used again", async (state) => {
-    const { turn, write, logger, password } = await start();
-    logger.error.mockClear();
-    turn(state);
-    const failures = await Promise.all(Array.from({ length: 25 }, () => write().catch((error) => error)));
-    expect(failures).toMatchObject(failures.map(() => UNAVAILABLE));
-    expect(logger.error.mock.calls).toEqual([[expect.stringContaining("is unavailable. ")]]);
-    expect(logger.error.mock.calls[0][0]).not.toContain(`${password}@`);
-    turn("up");
-    await vi.waitFor(write, 10_000);
-  });
+  test.each(["down", "silent"] as const)(
+    "is %s fails every request, is logged once, and is used again",
+    async (state) => {
+      const { turn, write, logger, password } = await start(state === "silent" ? 1500 : undefined);
+      logger.error.mockClear();
+      turn(state);
+      const failures = await Promise.all(Array.from({ length: 25 }, () => write().catch((error) => error)));
+      expect(failures).toMatchObject(failures.map(() => UNAVAILABLE));
+      expect(logger.error.mock.calls).toEqual([[expect.stringContaining("is unavailable. ")]]);
+      expect(logger.error.mock.calls[0][0]).not.toContain(`${password}@`);
+      turn("up");
+      await vi.waitFor(write, 10_000);
+    },
+  );
 
   test("is silent does not hold up closing", async () => {
     const { turn, database } = await start();
@@ -89,7 +92,7 @@ describe.skipIf(!POSTGRES)("a database that", () => {
   });
 
   test("hears no more from a process frees that one's locks", async () => {
-    const { database, direct } = await start();
+    const { database, direct } = await start(1500);
     const frozen = database.sql.transaction().execute(async (transaction) => {
       await lock(transaction, "key");
       await direct.sql.transaction().execute((other) => lock(other, "key"));

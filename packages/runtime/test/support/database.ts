@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import Sqlite from "libsql";
-import { ON_POSTGRES, POSTGRES, schemaFor } from "../../../../tests/postgres.ts";
+import { addressOf, ON_POSTGRES, POSTGRES, schemaFor } from "../../../../tests/postgres.ts";
+import { runNow } from "../../../../tests/postgres-sync.ts";
 
 /** What tests use of a SQLite connection. */
 interface Outside {
@@ -8,20 +9,17 @@ interface Outside {
   prepare(statement: string): { all(): unknown[]; run(): { changes: number } };
 }
 
-/** Through psql, because callers do not wait. */
 function schemaOf(path: string): Outside {
   const schema = schemaFor(path);
-  const exec = (statements: string) =>
-    execFileSync("psql", ["-XAtq", "-v", "ON_ERROR_STOP=1", POSTGRES], {
-      input: `set client_min_messages = error; create schema if not exists ${schema}; set search_path = ${schema}; ${statements}`,
-      encoding: "utf8",
-      maxBuffer: 2 ** 28,
-    });
-  const rows = (query: string) => JSON.parse(exec(`with it as (${query}) select coalesce(json_agg(it), '[]') from it`));
-  return {
-    exec,
-    prepare: (text) => ({ all: () => rows(text), run: () => ({ changes: rows(`${text} returning 1`).length }) }),
-  };
+  const exec = (text: string) => runNow(`create schema if not exists ${schema}; set search_path = ${schema}; ${text}`);
+  return { exec, prepare: (text) => ({ all: () => exec(text).rows, run: () => ({ changes: exec(text).rowCount }) }) };
+}
+
+/** What to give another process, which knows nothing of the schema that stands in for a path. */
+export function locationOf(path: string): string {
+  if (!ON_POSTGRES) return path;
+  schemaOf(path).exec("");
+  return addressOf(schemaFor(path));
 }
 
 /** Reads or changes a database from outside the runtime. */
@@ -45,22 +43,24 @@ export function tablesOf(path: string): string[] {
 /** The rows of every table that has any, except those that say what the format is. */
 export function rowsOf(path: string): Record<string, unknown[]> {
   const tables = tablesOf(path).filter((name) => !/migration|^oriel_format$/.test(name));
-  const all = withDatabase(path, (database): Array<[string, unknown[] | null]> => {
-    if (!ON_POSTGRES) return tables.map((name) => [name, database.prepare(`select * from "${name}"`).all()]);
-    const columns = tables.map((name) => `(select json_agg(it order by it::text) from ${name} as it) as ${name}`);
-    return Object.entries(database.prepare(`select ${columns}`).all()[0] as object);
-  });
-  return Object.fromEntries(all.filter((entry): entry is [string, unknown[]] => !!entry[1]?.length));
+  const all = withDatabase(path, (database) =>
+    tables.map((name) => [name, database.prepare(`select * from "${name}" order by 1, 2`).all()] as const),
+  );
+  return Object.fromEntries(all.filter(([, rows]) => rows.length > 0));
 }
 
 export const rowCounts = (path: string): Record<string, number> =>
   Object.fromEntries(Object.entries(rowsOf(path)).map(([name, rows]) => [name, rows.length]));
 
+/** A schema's tables and rows, as statements that name no schema. */
+export function dumpSchema(path: string): string {
+  const schema = schemaFor(path);
+  const text = execFileSync("pg_dump", ["--inserts", "--no-owner", "--schema", schema, POSTGRES], { encoding: "utf8" });
+  return text.replace(/^(--|\\|SET |SELECT |CREATE SCHEMA |$).*\n/gm, "").replaceAll(`${schema}.`, "");
+}
+
 /** The database as a crash at this moment would leave it. */
 export function copyDatabase(from: string, to: string): void {
-  if (!ON_POSTGRES) return void withDatabase(from, (database) => database.exec(`vacuum into '${to}'`));
-  const dump = execFileSync("pg_dump", ["--schema", schemaFor(from), POSTGRES], { encoding: "utf8" });
-  withDatabase(to, (database) =>
-    database.exec(dump.replace(/^CREATE SCHEMA .*/m, "").replaceAll(schemaFor(from), schemaFor(to))),
-  );
+  if (ON_POSTGRES) withDatabase(to, (database) => database.exec(dumpSchema(from)));
+  else withDatabase(from, (database) => database.exec(`vacuum into '${to}'`));
 }

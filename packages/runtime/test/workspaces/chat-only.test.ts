@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { ON_POSTGRES } from "../../../../tests/postgres.ts";
 import { rowCounts, tablesOf, withDatabase } from "../support/database.ts";
 import { startHost } from "../support/host.ts";
 import { scratchFile } from "../support/serve.ts";
@@ -27,7 +28,7 @@ test("a runtime without workspaces loads none of their modules, makes none of th
   await expect(import("../../src/workspaces/index.ts")).rejects.toThrow();
 });
 
-test("a chat's database opens whole with workspaces, and again without them", async () => {
+test.skipIf(ON_POSTGRES)("a chat's database opens whole with workspaces, and again without them", async () => {
   const database = scratchFile("oriel.db");
   const dump = readFileSync(new URL("../fixtures/schema-001.sql", import.meta.url), "utf8");
   withDatabase(database, (sqlite) => sqlite.exec(dump));

@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { openBuiltIn } from "../support/built-in-app.ts";
-import { copyDatabase, rowCounts } from "../support/database.ts";
+import { copyDatabase, rowCounts, rowsOf } from "../support/database.ts";
 import { call, OUR_CHAT, obedient } from "../support/host.ts";
 import { callWith } from "../support/listing-partner.ts";
 import { serverWith, text } from "../support/partners.ts";
@@ -21,6 +21,15 @@ async function turnTo(time: string) {
   vi.advanceTimersByTime(5000);
   await vi.advanceTimersByTimeAsync(0);
 }
+
+/** Waits for the outcome of today's run without a request, which would be a visit of its owner. */
+const endsAs = (database: string, status: string) =>
+  vi.waitFor(
+    () =>
+      expect(rowsOf(database).oriel_schedule_runs).toContainEqual(expect.objectContaining({ status, due_at: today() })),
+    { timeout: 10_000, interval: 5 },
+  );
+const today = () => new Date().setUTCHours(9, 0, 0, 0);
 
 const script = (prompt: any) => {
   if (prompt.userText === "hang") return { text: "On it", delayMs: 60_000 };
@@ -109,11 +118,15 @@ test("a model needs approval to schedule, and no remembered approval counts in a
 });
 
 test("runs never overlap, end at the time limit, and five failures in a row stop the task", async () => {
-  const { space, app, create, history } = await start({ workspaces: { schedules: { maxTasks: 1 } } }, { slug: "ops" });
+  const { host, space, app, create, history } = await start(
+    { workspaces: { schedules: { maxTasks: 1 } } },
+    { slug: "ops" },
+  );
   const id = await create({ prompt: "hang", cron: "*/5 * * * *" });
   await expect(create()).rejects.toThrow("You can have 1 scheduled tasks");
   await app("run_task", { id });
   await expect(app("run_task", { id })).rejects.toThrow("running already");
+  await vi.waitFor(() => expect(host.model.prompts).toHaveLength(1), { timeout: 10_000, interval: 5 });
   await turnTo("01T08:05");
   await history(id, "skipped", "running");
   await app("change_own_task", { id, prompt: "fail", isPaused: true });
@@ -160,6 +173,7 @@ test("a task runs as its owner was last seen, waits while they are long away, an
   expect(host.model.prompts.at(-1)?.results).toMatchObject([{ text: "free" }]);
 
   await turnTo("09T09:00");
+  await endsAs(database, "skipped");
   await history(id, "skipped", "missed", "done");
   await turnTo("10T09:00");
   await history(id, "done", "skipped", "missed", "done");
@@ -171,7 +185,11 @@ test("with userOf and the product's own membership, both are asked at each run",
   let [exists, isMember] = [true, true];
   const userOf = (id: string) => (exists ? { id } : null);
   const membership = () => (isMember ? [{ id: 1, slug: "team", name: "Team", role: "member" }] : []);
-  const { host, app, create, history } = await start({ workspaces: { userOf, membership } }, { slug: "team" });
+  const database = scratchFile("oriel.db");
+  const { host, app, create, history } = await start(
+    { database, workspaces: { userOf, membership } },
+    { slug: "team" },
+  );
   const id = await create();
   await turnTo("20T09:00");
   await history(id, "done", "missed");
@@ -182,6 +200,7 @@ test("with userOf and the product's own membership, both are asked at each run",
   await app("change_own_task", { id, isPaused: false });
   [exists, isMember] = [true, false];
   await turnTo("22T09:00");
+  await endsAs(database, "skipped");
   isMember = true;
   await history(id, "skipped", "skipped", "done", "missed");
   expect(host.model.prompts).toHaveLength(1);

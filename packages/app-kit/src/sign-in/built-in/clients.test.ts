@@ -37,7 +37,7 @@ test("registration refuses what is unsafe or too large, and fetches nothing", as
 });
 
 test("registration is limited by the minute, and only a client that was never used expires", async () => {
-  vi.useFakeTimers({ toFake: ["Date", "setTimeout"] });
+  vi.useFakeTimers({ toFake: ["Date", "setTimeout", "clearTimeout"] });
   onTestFinished(() => void vi.useRealTimers());
   const { register, connect, authorize } = await product();
   const [used, unused] = [await connect(), await register()];

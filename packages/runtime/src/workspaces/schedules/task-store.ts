@@ -69,7 +69,6 @@ export class TaskStore {
   }
 
   async get(user: User, id: string) {
-    const row = await this.find(user, id);
     const runs = await this.sql
       .selectFrom("oriel_schedule_runs as run")
       .leftJoin("oriel_threads as thread", "thread.id", "run.id")
@@ -77,6 +76,8 @@ export class TaskStore {
       .where("schedule_id", "=", id)
       .orderBy("due_at", "desc")
       .execute();
+    // Second, so that the task is never older than its runs.
+    const row = await this.find(user, id);
     return {
       ...summaryOf(row),
       prompt: row.prompt,
