@@ -196,8 +196,11 @@ export class Partner {
       if (joins && this.closing.signal.aborted) throw unavailable("it has been removed");
       throw joins && isSessionUnusable(error) ? error : this.notOpened(connection, error);
     }
-    // A session that has been used may list tools that are its user's alone.
-    if (joins) return connection;
+    if (joins) {
+      // Nobody else will take the unused one. The joined one's tools may be its user's alone, so they are not kept.
+      if (user) this.pool.common?.retire();
+      return connection;
+    }
     this.dialect = connection.dialect;
     this.traits = { extensions: connection.extensions, holdsState: connection.holdsState };
     this.remember(connection);

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { keyOfUser, type Logger, shuttingDown, type User } from "@oriel/app-kit";
 import type { Channel, Processes } from "@oriel/app-kit/database";
+import { untraced } from "@oriel/app-kit/operate";
 import { digest } from "../digest.ts";
 import type { Inspector } from "../inspect/inspector.ts";
 import { ownerIdOf } from "../membership.ts";
@@ -275,7 +276,7 @@ export class Partners {
     const cutoff = Date.now() - IDLE_MS;
     this.held
       .release(({ partner, isShared }) => !partner.closeIdle(cutoff) && !isShared, "close")
-      .then((released) => this.held.endSessions({ unusedSince: cutoff }, released))
+      .then((released) => untraced(() => this.held.endSessions({ unusedSince: cutoff }, released)))
       .catch(this.report);
     for (const [key, { hasAnswered, users }] of this.outwaited)
       if (hasAnswered || users.size === 0) this.outwaited.delete(key);

@@ -11,6 +11,7 @@ import type { SignInServices } from "./services.ts";
 /** Outlasts any request, so it runs out only when its holder has died. */
 const LEASE_MS = 2 * OAUTH_TIMEOUT_MS;
 const POLL_MS = 50;
+const STORE_AGAIN_MS = 250;
 const CLIENT_GONE = ["invalid_client", "unauthorized_client"];
 const GRANT_GONE = ["invalid_grant", "invalid_scope", "invalid_target", "unsupported_grant_type", ...CLIENT_GONE];
 
@@ -59,6 +60,7 @@ export class Tokens {
 
   private async spend(server: OAuthServer, grant: Grant): Promise<Grant | undefined> {
     const { grants, clients, guard, logger } = this.services;
+    const leasedUntil = Date.now() + LEASE_MS;
     const { refreshToken, scope } = grant;
     if (!refreshToken) return this.end(grant);
     const authority = withCurrentSecret(grant.authority, server.oauth);
@@ -80,11 +82,23 @@ export class Tokens {
       logger.warn(`Renewing a sign-in to the server "${server.id}" failed: ${reason}.`);
       throw because(`The sign-in to ${server.title} could not be renewed just now: ${reason}.`);
     }
-    const renewed = await grants.renew(grant, secrets);
+    const renewed = await this.store(grant, secrets, leasedUntil);
     // Unless a new sign-in has taken its place, which may rest on the same consent at the issuer.
     const isDisconnected = !renewed && !(await grants.find(grant.row.owner_id, server));
     if (isDisconnected) await this.revoke(server.id, secrets);
     return renewed;
+  }
+
+  /** The old refresh token is spent, so an outage of the database must not cost the new one. */
+  private async store(grant: Grant, secrets: Secrets, until: number): Promise<Grant | undefined> {
+    for (;;) {
+      try {
+        return await this.services.grants.renew(grant, secrets);
+      } catch (error) {
+        if (Date.now() >= until || this.closing.signal.aborted) throw error;
+        await sleep(STORE_AGAIN_MS);
+      }
+    }
   }
 
   private async end(grant: Grant): Promise<undefined> {

@@ -2,7 +2,7 @@ import { NodeStreamableHTTPServerTransport } from "@modelcontextprotocol/node";
 import { McpServer as LegacyServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { McpServer } from "@modelcontextprotocol/server";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { POSTGRES, run } from "../../../../tests/postgres.ts";
+import { POSTGRES } from "../../../../tests/postgres.ts";
 import { call, OUR_CHAT, startHost } from "../support/host.ts";
 import { begin, comeBack, consent, hostOf, oauthPartner } from "../support/oauth-partner.ts";
 import { ask, eventually, reaches, toolNames } from "../support/partner-checks.ts";
@@ -115,7 +115,7 @@ describe.skipIf(!POSTGRES)("a session with a partner", () => {
     expect([await ask(b, "s__count"), await ask(a, "s__count")]).toEqual(["3", "4"]);
     pass(31);
     await eventually(() => expect(partner.sessions.size).toBe(0));
-    expect([...a.logs, ...b.logs]).toEqual([]);
+    expect(await database.rows("select id from oriel_partner_sessions")).toEqual([]);
   });
 });
 
@@ -168,9 +168,15 @@ describe.skipIf(!POSTGRES)("with several processes", () => {
     expect([await replies, refreshes() - before]).toEqual([Array(3).fill("ann@crm"), 1]);
 
     // As a process leaves it that dies before it has asked the issuer.
-    await run(`update ${database.name}.oriel_sign_ins set lease_until = ${Date.now() + 200}`);
+    await database.rows(`update oriel_sign_ins set lease_until = ${Date.now() + 200}`);
     await partner.expireTokens();
     expect([await everywhere(), refreshes() - before]).toEqual([Array(3).fill("ann@crm"), 2]);
+
+    // The first try to store the new tokens fails, when the old refresh token is spent already.
+    await database.rows(`create sequence tries;
+      alter table oriel_sign_ins add check (case when lease_until = 0 then nextval('tries') > 1 else true end) not valid`);
+    await partner.expireTokens();
+    expect([await everywhere(), refreshes() - before]).toEqual([Array(3).fill("ann@crm"), 3]);
 
     await a.request("/servers/crm/sign-in?threadId=none", { method: "DELETE" });
     expect((await c.calls("crm__whoami")).asks).toMatchObject([{ serverId: "crm" }]);

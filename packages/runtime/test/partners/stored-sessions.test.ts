@@ -1,8 +1,9 @@
+import type { McpServer } from "@modelcontextprotocol/server";
 import { afterEach, expect, test, vi } from "vitest";
 import { rowsOf } from "../support/database.ts";
-import { startHost } from "../support/host.ts";
+import { call, OUR_CHAT, startHost } from "../support/host.ts";
 import { ask, eventually, MAY_HAVE_RUN, reaches, toolNames } from "../support/partner-checks.ts";
-import { serverWith, sessionPartner } from "../support/partners.ts";
+import { serverWith, sessionPartner, text } from "../support/partners.ts";
 import { scratchFile } from "../support/serve.ts";
 
 afterEach(() => void vi.useRealTimers());
@@ -48,6 +49,25 @@ test("a session is not used under another credential, and is ended when nobody c
   vi.advanceTimersByTime(60_000);
   await eventually(() => expect(partner.sessions.size).toBe(0));
   expect(partner.tokens.slice(-2)).toEqual(["ending for ann", "ending for ann"]);
+});
+
+test("a question outside its call's stream reaches the user when two connections are in one session", async () => {
+  function asking() {
+    const form = { message: "Sure?", requestedSchema: { type: "object" as const, properties: {} } };
+    const confirm = async () => text((await mcp.server.elicitInput(form)).action);
+    const mcp: McpServer = serverWith({ confirm, ping: () => text("pong") });
+    return mcp;
+  }
+  const { partner, database } = await setUp(asking);
+  // A new function for each turn means a new connection.
+  const host = await startHost({ database, servers: () => ({ s: { url: partner.url, headers: () => ({}) } }) });
+  await ask(host, "s__ping");
+  const chat = host.client("asked", "ann", OUR_CHAT);
+  const turn = chat.say(call("s__confirm"));
+  await eventually(() => expect(chat.asks).toHaveLength(1));
+  await host.request(`/asks/${chat.asks[0].id}`, { body: { action: "decline" } });
+  await turn;
+  expect(chat.reply).toBe("decline");
 });
 
 test("a call whose session ends in mid-answer gives a clear error, and is not sent again", async () => {

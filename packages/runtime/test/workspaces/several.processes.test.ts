@@ -97,11 +97,23 @@ describe.skipIf(!POSTGRES)("workspaces in two processes", () => {
     await eventually(() => expect(told.filter((event) => event !== "resume")).toEqual(["install", "goodbye"]));
   });
 
+  test("an app's sessions end with its removal, also those that the removing process never saw", async () => {
+    const partner = await sessionPartner();
+    const catalogue = entry("counter", partner.url, {}, { trust: true });
+    const { a, b, database } = await setUp({ workspaces: { ...NO_BUILT_INS, catalogue } });
+    await install(a.ops, "counter");
+    expect(await ask(b.ops, "counter__count", "bob")).toBe("1");
+    await b.oriel.close();
+    await a.ops.request("/apps/counter", { method: "DELETE" });
+    await eventually(() => expect(partner.sessions.size).toBe(0));
+    expect(await database.rows("select id from oriel_partner_sessions")).toEqual([]);
+  });
+
   test("a task fires once, is stopped from either, and has its grace when its process shuts down", async () => {
     vi.useFakeTimers({ toFake: ["Date", "setInterval", "clearInterval"], now: new Date("2030-05-01T08:59:50Z") });
     const { state, server } = waiting();
     const builtIn = { conversations: false, files: false };
-    const { a, b } = await setUp({ servers: { w: { server } }, workspaces: { builtIn } });
+    const { a, b } = await setUp({ servers: { w: { server } }, workspaces: { builtIn }, shutdownGraceMs: 20_000 });
     const [onA, onB] = [await openBuiltIn(a.ops, "schedules"), await openBuiltIn(b.ops, "schedules")];
     const task = { name: "Wait", prompt: call("w__wait"), cron: "0 9 * * *", timeZone: "UTC" };
     const statuses = async (app: any, id: string) =>

@@ -134,14 +134,19 @@ export class Sessions {
 
   private share(connection: Connection, id: string, usedAt: number): Connection {
     const { processes, vault } = this.options;
-    const passOn = (message: JSONRPCMessage) => this.others.send({ id, sealed: vault.seal(id, message) });
+    const siblings = () => [...(this.joined.get(id) ?? [])].filter((other) => other !== session);
     const session: SharedSession | undefined = connection.share(usedAt, {
       touch: (at) => this.stored(this.store.touch(id, at)).catch(() => true),
-      passOn: processes.isShared ? passOn : undefined,
+      passOn: (message) => {
+        for (const sibling of siblings()) sibling.hear(message);
+        if (processes.isShared) this.others.send({ id, sealed: vault.seal(id, message) });
+        return processes.isShared || siblings().length > 0;
+      },
       onGone: () => connection.retire(),
       onLeft: () => {
         if (!session || !this.joined.get(id)?.delete(session)) return;
         if (this.joined.get(id)?.size === 0) this.joined.delete(id);
+        for (const sibling of siblings()) sibling.listen();
         this.others.send({ id, left: true });
       },
     });

@@ -13,8 +13,8 @@ const OF_A_CALL = /^(elicitation\/create|notifications\/(progress|cancelled))$/;
 export interface SessionEvents {
   /** Says whether the session is still stored. It must not reject. */
   touch(at: number): Promise<boolean>;
-  /** Absent when no other process can be in the session. */
-  passOn?(message: JSONRPCMessage): void;
+  /** To the session's other connections. Says whether there may be any. */
+  passOn(message: JSONRPCMessage): boolean;
   onGone(): void;
   onLeft(): void;
 }
@@ -31,7 +31,7 @@ export class SharedSession {
     this.transport = transport;
     this.events = events;
     this.touchedAt = touchedAt;
-    if (events.passOn) transport.divert = (message) => this.divert(message);
+    transport.divert = (message) => this.divert(message);
   }
 
   /** Keeps every process from ending the session as idle. It writes at most once a minute. */
@@ -62,12 +62,11 @@ export class SharedSession {
     this.events.onLeft();
   }
 
-  /** Says whether the message is for another process alone. */
+  /** Says whether the message is for another connection alone. */
   private divert(message: JSONRPCMessage): boolean {
     const isOthers = "method" in message && OF_A_CALL.test(message.method) && !this.transport.isCalling;
     if (!(isOthers || isListChange(message)) || !this.rate.take("", PASSED_ON_PER_MINUTE)) return false;
-    this.events.passOn?.(message);
-    return isOthers;
+    return this.events.passOn(message) && isOthers;
   }
 }
 

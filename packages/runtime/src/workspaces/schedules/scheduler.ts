@@ -74,8 +74,7 @@ export class Scheduler {
     clearInterval(this.timer);
     this.timer = undefined;
     await this.ticks.idle("");
-    // First, so that the turns have their grace, and a conversation that is cut says that the server shut down.
-    await this.services.core.runs.close();
+    // The turns have had their grace by now. This ends the runs that had not come so far.
     for (const { abort } of this.running) abort.abort(INTERRUPTED);
     await Promise.all([...this.running].map(({ ended }) => ended));
   }
