@@ -53,7 +53,9 @@ test("a value that is too large, could not be read back or is a promise is refus
 test("a user has at most 1,000 values, and a reset frees one", async () => {
   const { state } = await stateOf();
   const set = (index: number, value?: number) => state.update(stateKey(`k${index}`, total.schema), () => value);
-  for (let index = 0; index < 1000; index++) await set(index, 1);
+  for (let index = 0; index < 999; index++) await set(index, 1);
+  const last = await Promise.allSettled([set(1001, 1), set(1002, 1), set(1003, 1)]);
+  expect(last.filter(({ status }) => status === "fulfilled")).toHaveLength(1);
   await expect(set(1000, 1)).rejects.toMatchObject({ code: "state_too_large" });
   await set(0);
   expect(await set(1000, 1)).toBe(1);

@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import fc from "fast-check";
 import { afterEach, beforeEach, expect, test } from "vitest";
 import { z } from "zod";
+import { withDatabase } from "../../runtime/test/support/database.ts";
 import { SALES, SALES_BOARD, startSales } from "./support/sales.ts";
 
 let sales: Awaited<ReturnType<typeof startSales>>;
@@ -230,4 +231,16 @@ test("a table is sorted and paged on the server, within its own top rows, and a 
   expect((await figures(dashboardId)).regions.truncated).toBe(true);
   expect(await as().canvas_export({ dashboardId, widgetId: "top" })).toMatchObject({ rows: 2, truncated: true });
   expect((await as().show_canvas({})).text).toContain("(Cut: 2 of more than 2 rows.)");
+});
+
+test("of several dashboards created at once, only those within the limit are stored", async () => {
+  const database = sales.file.replace("sales.csv", "canvas.db");
+  withDatabase(database, (it) =>
+    it.exec(`with recursive n(i) as (select 1 union all select i + 1 from n where i < 999)
+      insert into oriel_dashboards (id, owner_id, revision, filters_json, history_json, title, archived, widget_count, updated_at)
+      select 'd' || i, 'ada', 1, '[]', '{}', '', 0, 0, 0 from n`),
+  );
+  const create = () => as().canvas_create({ title: "One more" });
+  const results = await Promise.allSettled([create(), create(), create()]);
+  expect(results.map((result: any) => result.reason?.code).sort()).toEqual(["too_many", "too_many", undefined]);
 });

@@ -1,4 +1,5 @@
 import type { Kysely } from "kysely";
+import { lock } from "../database/lock.ts";
 import { messageOf, OrielError } from "../errors.ts";
 import { parseInput } from "../parse-input.ts";
 import type { Tables } from "../server/tables.ts";
@@ -97,21 +98,24 @@ export class StateStore {
     return (await update.where((row) => row.and(unchanged)).executeTakeFirstOrThrow()).numUpdatedRows > 0;
   }
 
-  async #insert(address: Address, value_json: string): Promise<boolean> {
-    const { count } = await this.#sql
-      .selectFrom("oriel_app_state")
-      .select(({ fn }) => fn.countAll().as("count"))
-      .where((row) => row.and({ app: address.app, user_id: address.user_id }))
-      .executeTakeFirstOrThrow();
-    if (Number(count) >= MAX_KEYS) {
-      const message = `A user has at most ${MAX_KEYS} values, so "${address.name}" was not saved.`;
-      throw new OrielError("state_too_large", message, { status: 413 });
-    }
-    const { numInsertedOrUpdatedRows } = await this.#sql
-      .insertInto("oriel_app_state")
-      .values({ ...address, value_json })
-      .onConflict((conflict) => conflict.doNothing())
-      .executeTakeFirstOrThrow();
-    return Boolean(numInsertedOrUpdatedRows);
+  #insert(address: Address, value_json: string): Promise<boolean> {
+    return this.#sql.transaction().execute(async (transaction) => {
+      await lock(transaction, `state ${address.app} ${address.user_id}`);
+      const { count } = await transaction
+        .selectFrom("oriel_app_state")
+        .select(({ fn }) => fn.countAll().as("count"))
+        .where((row) => row.and({ app: address.app, user_id: address.user_id }))
+        .executeTakeFirstOrThrow();
+      if (Number(count) >= MAX_KEYS) {
+        const message = `A user has at most ${MAX_KEYS} values, so "${address.name}" was not saved.`;
+        throw new OrielError("state_too_large", message, { status: 413 });
+      }
+      const { numInsertedOrUpdatedRows } = await transaction
+        .insertInto("oriel_app_state")
+        .values({ ...address, value_json })
+        .onConflict((conflict) => conflict.doNothing())
+        .executeTakeFirstOrThrow();
+      return Boolean(numInsertedOrUpdatedRows);
+    });
   }
 }

@@ -1,4 +1,5 @@
-import type { User } from "@oriel/app-kit";
+import { OrielError, type User } from "@oriel/app-kit";
+import { lock } from "@oriel/app-kit/database";
 import type { Kysely } from "kysely";
 import type { ActiveFilter, DashboardContent } from "../../model/dashboard.ts";
 import type { History } from "./history.ts";
@@ -64,16 +65,6 @@ export class DashboardStore {
     return rows.map((row) => ({ ...row, updatedAt: new Date(row.updatedAt).toISOString() }));
   }
 
-  async count(user: User): Promise<number> {
-    const { count } = await this.#sql
-      .selectFrom("oriel_dashboards")
-      .select(({ fn }) => fn.countAll<number>().as("count"))
-      .where("owner_id", "=", user.id)
-      .where("archived", "=", 0)
-      .executeTakeFirstOrThrow();
-    return count;
-  }
-
   async find(user: User, id: string): Promise<StoredDashboard | undefined> {
     const row = await this.#sql
       .selectFrom("oriel_dashboards as d")
@@ -113,8 +104,17 @@ export class DashboardStore {
   }
 
   /** Writes nothing, and gives false, if the id is taken. */
-  insert(user: User, dashboard: StoredDashboard): Promise<boolean> {
+  insert(user: User, dashboard: StoredDashboard, limit: number): Promise<boolean> {
     return this.#sql.transaction().execute(async (sql) => {
+      await lock(sql, `dashboards ${user.id}`);
+      const { count } = await sql
+        .selectFrom("oriel_dashboards")
+        .select(({ fn }) => fn.countAll<number>().as("count"))
+        .where((row) => row.and({ owner_id: user.id, archived: 0 }))
+        .executeTakeFirstOrThrow();
+      if (count >= limit) {
+        throw new OrielError("too_many", `You have ${limit} dashboards, which is the limit. Archive one first.`);
+      }
       const row = { id: dashboard.id, owner_id: user.id, ...rowOf(dashboard) };
       const { numInsertedOrUpdatedRows } = await sql
         .insertInto("oriel_dashboards")

@@ -53,14 +53,11 @@ export class Dashboards {
     id = `d${randomBytes(8).toString("hex")}`,
   ): Promise<Dashboard> {
     const { store, onChange } = this.#options;
-    if ((await store.count(user)) >= MAX_DASHBOARDS) {
-      throw new OrielError("too_many", `You have ${MAX_DASHBOARDS} dashboards, which is the limit. Archive one first.`);
-    }
     const history = { undo: [], redo: [] };
     const content = { title: edit.title, widgets: [], variables: [] };
     const blank = { id, revision: 0, filterRevision: 0, content, filters: [], history };
     const created = { ...(await this.#edited(blank, edit)), revision: 1, history };
-    if (!(await store.insert(user, created))) return this.get(user, id);
+    if (!(await store.insert(user, created, MAX_DASHBOARDS))) return this.get(user, id);
     onChange(user, created.id);
     return this.#present(created);
   }
