@@ -159,3 +159,31 @@ test("an agent's interrupt does not block the next message", async () => {
   await chat.ask("Two");
   expect(chat.texts()).toEqual(["One", "1", "Two", "3"]);
 });
+
+test("a message that a closing server turns away is sent again, and a reply that is lost is joined again", async () => {
+  const page = await startPage(counting());
+  const chat = await page.open();
+  page.intercept(/\/run$/, async () => Response.json({ code: "closed", message: "Closing" }, { status: 503 }));
+  await chat.ask("One");
+  page.intercept(/\/run$/, async (send) => {
+    const response = await send();
+    const lost = JSON.stringify({ type: "RUN_ERROR", code: "RUN_LOST", message: "Lost" });
+    return new Response(`${(await response.text()).split("\n\n")[0]}\n\ndata: ${lost}\n\n`, response);
+  });
+  await chat.ask("Two");
+  expect([chat.texts(), page.errors]).toEqual([["One", "Reply 1", "Two", "Reply 2"], []]);
+});
+
+test("a browser tool's result that a closing server turns away is sent again, also after a join", async () => {
+  const page = await startPage();
+  const chat = await page.open();
+  let picks = 0;
+  const handler = async () => {
+    page.intercept(/\/run$/, async () => Response.json({ code: "closed", message: "Closing" }, { status: 503 }));
+    return `picked ${++picks}`;
+  };
+  chat.copilotkit.addTool({ name: "pick", description: "Picks", handler });
+  page.intercept(/\/run$/, streamBroken);
+  await chat.ask(call("pick"));
+  expect([chat.texts().at(-1), picks]).toEqual(["picked 1", 1]);
+});

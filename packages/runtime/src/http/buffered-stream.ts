@@ -6,8 +6,8 @@ const KEEP_ALIVE = Buffer.from(": keep-alive\n\n");
 const CUT_OFF = Buffer.from(`data: ${JSON.stringify(RUN_LOST)}\n\n`);
 /** About 80,000 tokens. */
 const MAX_UNREAD_BYTES = 8 * 1024 * 1024;
-/** An event counts for no more than this, so that a long thread's snapshot alone does not cut its reader off. */
-const MAX_EVENT_WEIGHT = MAX_UNREAD_BYTES / 16;
+/** A reader who joins gets the whole run in one burst, and has this long to ask for it. */
+const CATCH_UP_MS = 1000;
 
 /**
  * CopilotKit queues events for a reader without limit. This takes them at once, a whole event to a chunk, and drops
@@ -16,27 +16,29 @@ const MAX_EVENT_WEIGHT = MAX_UNREAD_BYTES / 16;
 export function bufferedStream(events: ReadableStream<Uint8Array>): ReadableStream<Uint8Array> {
   const source = events.getReader();
   let unread: Uint8Array[] = [];
-  let weight = 0;
+  let unreadBytes = 0;
+  let deadline: NodeJS.Timeout | undefined;
   let isOver = false;
   let wake: (() => void) | undefined;
   const timer = setInterval(() => unread.length === 0 && add(KEEP_ALIVE), KEEP_ALIVE_MS).unref();
 
   function add(chunk: Uint8Array): void {
     unread.push(chunk);
-    weight += Math.min(chunk.length, MAX_EVENT_WEIGHT);
+    unreadBytes += chunk.length;
+    if (unreadBytes > MAX_UNREAD_BYTES) deadline ??= setTimeout(cutOff, CATCH_UP_MS).unref();
     wake?.();
   }
 
   // CopilotKit logs any other reason as a failure.
   const leave = () => source.cancel(new DOMException("The reader left.", "AbortError"));
 
+  function cutOff(): void {
+    unread = [CUT_OFF];
+    leave().catch(() => {});
+  }
+
   async function take(): Promise<void> {
-    for (let next = await source.read(); !next.done; next = await source.read()) {
-      add(next.value);
-      if (weight <= MAX_UNREAD_BYTES) continue;
-      unread = [CUT_OFF];
-      return leave();
-    }
+    for (let next = await source.read(); !next.done; next = await source.read()) add(next.value);
   }
 
   void take()
@@ -53,7 +55,9 @@ export function bufferedStream(events: ReadableStream<Uint8Array>): ReadableStre
         if (unread.length === 0 && !isOver) await new Promise<void>((resolve) => (wake = resolve));
         const chunks = unread;
         unread = [];
-        weight = 0;
+        unreadBytes = 0;
+        clearTimeout(deadline);
+        deadline = undefined;
         if (chunks.length === 0) controller.close();
         else controller.enqueue(Buffer.concat(chunks));
       },
