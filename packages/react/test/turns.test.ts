@@ -1,6 +1,7 @@
 import { AbstractAgent } from "@ag-ui/client";
 import { of } from "rxjs";
 import { expect, test } from "vitest";
+import { z } from "zod";
 import { answerLost, call, gate, offline, startPage, streamBroken } from "./support.ts";
 
 /** Numbers its replies, so that a second answer to one message can be told from the first. */
@@ -182,7 +183,7 @@ test("a browser tool's result that a closing server turns away is sent again, al
     page.intercept(/\/run$/, async () => Response.json({ code: "closed", message: "Closing" }, { status: 503 }));
     return `picked ${++picks}`;
   };
-  chat.copilotkit.addTool({ name: "pick", description: "Picks", handler });
+  chat.copilotkit.addTool({ name: "pick", description: "Picks", parameters: z.object({}), handler });
   page.intercept(/\/run$/, streamBroken);
   await chat.ask(call("pick"));
   expect([chat.texts().at(-1), picks]).toEqual(["picked 1", 1]);

@@ -2,12 +2,10 @@ import { AbstractAgent } from "@ag-ui/client";
 import { Subject } from "rxjs";
 import { expect, test, vi } from "vitest";
 import { ThreadStore } from "../src/threads/thread-store.ts";
-import type { Core } from "../src/workspaces/core.ts";
 import { call, runBody, startHost } from "./support/host.ts";
 import { boardServer, serverWith, text } from "./support/partners.ts";
 import { gate } from "./support/serve.ts";
-
-const until = <Value>(find: () => Value) => vi.waitUntil(find, { timeout: 10_000, interval: 5 });
+import { hostWithCore, until } from "./support/two-hosts.ts";
 
 /** A runtime whose agent says what the test tells it to. */
 async function puppetHost() {
@@ -52,8 +50,7 @@ test("closing refuses new turns at once, and serves the running ones until they 
 });
 
 test("a page that stops reading has its stream ended", async () => {
-  let core!: Core;
-  const { oriel } = await startHost({ workspaces: { open: async (given: Core) => void (core = given) } as any });
+  const { oriel, core } = await hostWithCore();
   const page = await oriel.fetch(new Request("http://localhost/api/oriel/events", { headers: { "x-user": "ann" } }));
   const event = { type: "data-changed", serverId: "a", tool: "a".repeat(1_000_000) } as const;
   for (let count = 0; count < 10; count++) core.pages.send(event);

@@ -28,21 +28,25 @@ async function cableTo(address: string) {
       isCut = true;
       for (const socket of sockets) socket.destroy();
     },
-    mend: () => void (isCut = false),
+    mend() {
+      isCut = false;
+    },
   };
 }
 
-/** Two runtimes on one PostgreSQL schema, each with its inner services as `core`. The cable is the first one's. */
+/** A runtime with its inner services, which it hands to whatever stands in the place of workspaces. */
+export async function hostWithCore(options: Parameters<typeof startHost>[0] = {}) {
+  const open = vi.fn(async (_: Core) => {});
+  const host = await startHost({ workspaces: { open } as any, ...options });
+  return { ...host, core: open.mock.calls[0][0] };
+}
+
+/** Two runtimes on one PostgreSQL schema. The cable is the first one's. */
 export async function twoHosts(options: Parameters<typeof startHost>[0] = {}) {
   const schema = await newSchema();
   onTestFinished(schema.drop);
   const cable = await cableTo(schema.address("a"));
-  async function start(database: string) {
-    let core!: Core;
-    const workspaces: any = { open: async (given: Core) => void (core = given) };
-    const host = await startHost({ database, encryptionKey: "k".repeat(43), workspaces, ...options });
-    return { ...host, core };
-  }
+  const start = (database: string) => hostWithCore({ database, encryptionKey: "k".repeat(43), ...options });
   const [a, b] = await Promise.all([start(cable.address), start(schema.address("b"))]);
   return { a, b, cable, sql: (statements: string) => run(`set search_path = ${schema.name}; ${statements}`) };
 }
