@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { fileURLToPath } from "node:url";
 import { describe, expect, test, vi } from "vitest";
+import { ON_POSTGRES } from "../../../tests/postgres.ts";
 import { locationOf } from "./support/database.ts";
 import { call, clientsOf, runBody, startHost } from "./support/host.ts";
 import { boardServer } from "./support/partners.ts";
@@ -136,7 +137,7 @@ describe("a thread", () => {
     expect(await size()).toBe(firstSize);
   });
 
-  test("is not overwritten by a run that another instance took it from", async () => {
+  test.skipIf(ON_POSTGRES)("is not overwritten by a run that another instance took it from", async () => {
     const database = scratchFile("oriel.db");
     const held = gate();
     const old = await startHost({ database, script: () => held.opened.then(() => ({ text: "Late" })) });
