@@ -1,7 +1,7 @@
 import { OrielError, shuttingDown, type User } from "@oriel/app-kit";
 import { openDatabase } from "@oriel/app-kit/database";
 import { type ApiEnv, createApi, type ExpressMiddleware, requireUser, toExpress } from "@oriel/app-kit/http";
-import { healthRoutes } from "@oriel/app-kit/operate";
+import { healthRoutes, retain, type UserData, userData } from "@oriel/app-kit/operate";
 import { Hono } from "hono";
 import { AttachmentStore } from "./attachments/attachment-store.ts";
 import { ApprovalStore } from "./calls/approval-store.ts";
@@ -37,12 +37,14 @@ import { ThreadDirectory } from "./threads/thread-directory.ts";
 import { ThreadStore } from "./threads/thread-store.ts";
 import { HistoryFitter } from "./turn/history-fitter.ts";
 import { ThreadRuns } from "./turn/thread-runs.ts";
+import { chatKeeper } from "./user-data/chat-keeper.ts";
+import { oldThreads } from "./user-data/old-threads.ts";
 import { Sampler } from "./views/sampler.ts";
 import { ViewOpener } from "./views/view-opener.ts";
 import { ViewStore } from "./views/view-store.ts";
 import { Views } from "./views/views.ts";
 
-export interface Oriel {
+export interface Oriel extends UserData {
   /** Answers a request under the base path, in Next.js, Hono or any other server that speaks fetch. */
   fetch(request: Request): Promise<Response>;
   /** Middleware for `app.use`. It passes on every request outside the base path. */
@@ -130,6 +132,7 @@ export async function createOriel(given: OrielOptions): Promise<Oriel> {
   const sweep = () => attachments.sweep().catch((error) => logger.error("Removing unsent files failed.", { error }));
   const sweeper = setInterval(sweep, SWEEP_MS).unref();
   await sweep();
+  const stopRetention = retain(options.retentionDays, logger, oldThreads(database));
   let closed: Promise<void> | undefined;
   let isServing = true;
 
@@ -175,6 +178,7 @@ export async function createOriel(given: OrielOptions): Promise<Oriel> {
     opener.close();
     await partners.close();
     await signIns.close();
+    await stopRetention();
     await database.close();
   }
 
@@ -193,6 +197,7 @@ export async function createOriel(given: OrielOptions): Promise<Oriel> {
   }
 
   return {
+    ...userData("oriel", database.sql, [...(workspaces?.keepers ?? []), chatKeeper({ ...stores, ...services })]),
     fetch: async (request) => answer(request),
     express: () => toExpress((path) => path.startsWith(`${basePath}/`) || isSignIn(path), answer),
     servers: serverControls(partners, { hasModel: model !== undefined }),

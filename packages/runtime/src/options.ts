@@ -9,6 +9,7 @@ import {
   type User,
 } from "@oriel/app-kit";
 import { publicUrlSchema } from "@oriel/app-kit/address-guard";
+import { retentionDaysSchema } from "@oriel/app-kit/operate";
 import { z } from "zod";
 import type { Audit } from "./calls/audit.ts";
 import type { Inspect } from "./inspect/inspect-event.ts";
@@ -47,6 +48,8 @@ export interface OrielOptions {
   database?: string;
   /** How long `close()` lets running turns go on before it interrupts them. The default is 20,000. */
   shutdownGraceMs?: number;
+  /** Deletes conversations that have not been used for this many days. By default they stay. */
+  retentionDays?: number;
   /** The default is `/api/oriel`. */
   basePath?: string;
   /** Other origins whose pages may use the chat. */
@@ -100,6 +103,7 @@ const optionsSchema = (servers: z.ZodType<ServersOption>) =>
       inspect: callable<Inspect>("a function").optional(),
       searchAbove: z.int().min(0).max(128).default(30),
       shutdownGraceMs: z.int().min(0).max(3_600_000).default(20_000),
+      retentionDays: retentionDaysSchema,
       maxRounds: z.int().min(1).default(10),
       maxHistoryTokens: z.int().min(1).optional(),
     })

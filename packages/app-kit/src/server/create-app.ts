@@ -22,7 +22,7 @@ async function assemble<All extends Actions>(options: Options & { actions: All }
   const { actions, basePath } = options;
   const signIn = await openSignIn(options);
   defer(signIn.close);
-  const { app, database, mcp, views, changes, running, contextOf } = await assembleLocal(options, defer, signIn.scopes);
+  const { app, database, mcp, views, changes, running, contextOf } = await assembleLocal(options, defer, signIn);
   const endpoint = new McpEndpoint(mcp, changes);
   defer(() => endpoint.close());
   defer(() => running.drain(options.shutdownGraceMs));

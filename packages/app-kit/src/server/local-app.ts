@@ -7,8 +7,10 @@ import { Proofs } from "../actions/proofs.ts";
 import type { ActionClient } from "../client/action-client.ts";
 import { PROOF } from "../client/wire.ts";
 import { openDatabase } from "../database/open-database.ts";
+import { type UserData, userData } from "../operate/user-data.ts";
 import { openShellParts } from "../shell/shell-parts.ts";
-import { StateStore } from "../state/state-store.ts";
+import type { SignIn } from "../sign-in/open-sign-in.ts";
+import { StateStore, stateKeeper } from "../state/state-store.ts";
 import type { User } from "../user.ts";
 import { openViews } from "../views/open-views.ts";
 import { Changes, type Whom } from "./changes.ts";
@@ -17,7 +19,7 @@ import { type LocalAppOptions, type LocalOptions, parseLocalOptions } from "./op
 import { Running } from "./running.ts";
 import { migrations, type Tables } from "./tables.ts";
 
-export interface LocalApp<All extends Actions = Actions> {
+export interface LocalApp<All extends Actions = Actions> extends UserData {
   /** The MCP server for one user, in this process. It fits the `server` field of `createOriel`'s `servers`. */
   mcpServer(context: { user: User }): Server;
   /** Serves one user on standard input and output, in both generations of MCP. Nothing else may print there. */
@@ -30,13 +32,14 @@ export interface LocalApp<All extends Actions = Actions> {
   close(): Promise<void>;
 }
 
-/** The part of an app that needs no HTTP. `scopes` are those that its tools declare there. */
+/** The part of an app that needs no HTTP. Its tools declare the scopes of the `signIn` there. */
 export async function assembleLocal<All extends Actions>(
   options: LocalOptions & { actions: All },
   defer: Defer,
-  scopes: string[] = [],
+  signIn?: Pick<SignIn, "scopes" | "keeper">,
 ) {
   const { name, actions, live, logger } = options;
+  const scopes = signIn?.scopes ?? [];
   const database = await openDatabase<Tables>(options.database, { name: "oriel_app", migrations, logger });
   defer(database.close);
   const changes = new Changes(database.processes, name, live ? ["resources", "tools"] : ["resources"]);
@@ -62,7 +65,11 @@ export async function assembleLocal<All extends Actions>(
   defer(() => Promise.all(connections.map((handle) => handle.close())));
   defer(() => running.drain(options.shutdownGraceMs));
 
+  // Clients first, so that none writes meanwhile.
+  const keepers = [signIn?.keeper, stateKeeper(database.sql, name), options.ownData].filter((keeper) => !!keeper);
+
   const app: Omit<LocalApp<All>, "close"> = {
+    ...userData(name, database.sql, keepers),
     mcpServer: ({ user }) => mcp.connectionFor(user),
     stdio({ user, transport }) {
       const onerror = (error: Error) => logger.warn(`The stdio connection had an error. ${error.message}`);

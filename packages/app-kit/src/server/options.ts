@@ -5,6 +5,7 @@ import type { ToolSource } from "../actions/tool-source.ts";
 import type { WizardExtras } from "../connect/wire.ts";
 import type { ApiEnv } from "../http/create-api.ts";
 import type { Logger } from "../logger.ts";
+import type { Keeper } from "../operate/user-data.ts";
 import { parseInput } from "../parse-input.ts";
 import { callable, serviceOptions } from "../service-options.ts";
 import type { Facet, Skill } from "../shell/shell-parts.ts";
@@ -54,6 +55,8 @@ export interface LocalAppOptions<All extends Actions = Actions>
   facets?: Record<string, Facet>;
   /** By name: lower-case words with hyphens between them. */
   skills?: Record<string, Skill>;
+  /** What the app keeps of a user outside `state`, for `exportUser` and `eraseUser`. */
+  ownData?: Keeper;
 }
 
 /** The default `basePath` is `"/api/<name>"`. */
@@ -140,6 +143,12 @@ const localSchema = z
       .default(false),
     facets: z.record(name, facet).default({}),
     skills: z.record(text, skill).default({}),
+    ownData: z
+      .custom<Keeper>(
+        (value) => ["records", "erase"].every((name) => typeof Object(value)[name] === "function"),
+        "must have the functions `records` and `erase`",
+      )
+      .optional(),
   })
   .superRefine(({ actions, views }, context) => {
     const sources = new Map<string, string>();

@@ -1,6 +1,7 @@
 import type { MiddlewareHandler } from "hono";
 import { openDatabase } from "../database/open-database.ts";
 import { type ApiEnv, createApi } from "../http/create-api.ts";
+import type { Keeper } from "../operate/user-data.ts";
 import { parseInput } from "../parse-input.ts";
 import { checkedUser, type User } from "../user.ts";
 import { Addresses } from "./addresses.ts";
@@ -8,6 +9,7 @@ import type { Authority } from "./authority.ts";
 import { BuiltInAuthority } from "./built-in/built-in-authority.ts";
 import { Records } from "./built-in/records.ts";
 import { builtInRoutes } from "./built-in/routes.ts";
+import { connectionKeeper } from "./connection-keeper.ts";
 import { type ConnectedClient, Connections } from "./connections.ts";
 import { resourceDescribedAt, serverMetadata, serverMetadataPaths } from "./metadata.ts";
 import { type OpenSignInOptions, signInSchema } from "./options.ts";
@@ -31,6 +33,8 @@ export interface SignIn {
   revoke(user: User, id: string): Promise<boolean>;
   /** Where the connect page keeps its checks of an address, for whichever process the check arrives at. */
   checks: Records<{ origin?: string }>;
+  /** Exports and erases a user's connections. */
+  keeper: Keeper;
   close(): Promise<void>;
 }
 
@@ -92,6 +96,7 @@ export async function openSignIn(options: OpenSignInOptions): Promise<SignIn> {
       return isTheirs;
     },
     checks: new Records(sql, addresses.base, "AddressCheck"),
+    keeper: connectionKeeper(sql, addresses.base, authority),
     async close() {
       clearInterval(sweeper);
       streams.close();

@@ -122,7 +122,8 @@ export function ownIssuer(options: IssuerOptions, connections: Connections, logg
       const names = { name: client, client_id: client, host: new URL(issuer).host };
       await connections.add({ id, user_id: userId, snapshot: null, resource, expires_at, ...names });
     }
-    if (!known?.connected_at) await connections.update(id, { connected_at: Date.now() });
+    // An erased user's revocation is kept without their id.
+    if (!known?.connected_at) await connections.update(id, { connected_at: Date.now(), user_id: userId });
     await connections.seen({ id, last_seen_at: known?.last_seen_at ?? null }, { expires_at });
     return id;
   }

@@ -1,6 +1,7 @@
 import type { Kysely } from "kysely";
 import { lock } from "../database/lock.ts";
 import { messageOf, OrielError } from "../errors.ts";
+import { keeperOf } from "../operate/user-data.ts";
 import { parseInput } from "../parse-input.ts";
 import type { Tables } from "../server/tables.ts";
 import type { User } from "../user.ts";
@@ -33,6 +34,17 @@ function encode(name: string, value: unknown): string | undefined {
     status: 413,
   });
 }
+
+export const stateKeeper = (sql: Kysely<Tables>, app: string) =>
+  keeperOf(sql, (user_id) => [
+    {
+      type: "state",
+      table: "oriel_app_state",
+      where: { app, user_id },
+      key: ["name"],
+      columns: ["name", "value_json"],
+    },
+  ]);
 
 /** Every user's values in one app. */
 export class StateStore {

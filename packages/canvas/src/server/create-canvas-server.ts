@@ -3,6 +3,7 @@ import { posix } from "node:path";
 import type { User } from "@oriel/app-kit";
 import { openDatabase } from "@oriel/app-kit/database";
 import { type ApiEnv, readJson } from "@oriel/app-kit/http";
+import { retain } from "@oriel/app-kit/operate";
 import { type App, closable, createApp, type Defer } from "@oriel/app-kit/server";
 import { Hono } from "hono";
 import { z } from "zod";
@@ -13,6 +14,7 @@ import { DashboardStore } from "./dashboards/dashboard-store.ts";
 import { Dashboards } from "./dashboards/dashboards.ts";
 import { type DataVersions, openDataVersions } from "./dashboards/data-versions.ts";
 import { giveStarters } from "./dashboards/give-starters.ts";
+import { dashboardKeeper, oldDashboards } from "./dashboards/kept.ts";
 import { migrations, type Tables } from "./dashboards/tables.ts";
 import { openDataEngine, type StarterDashboard, starterDashboard } from "./data/index.ts";
 import { type CanvasServerOptions, parseOptions } from "./options.ts";
@@ -45,13 +47,14 @@ const INSTRUCTIONS =
   "Dashboards over the product's data. Start with canvas_describe_data. Answer a question with canvas_query. Build a dashboard with canvas_create and open it with show_canvas; change one with canvas_edit.";
 
 async function assemble(options: ReturnType<typeof parseOptions>, defer: Defer): Promise<Omit<CanvasServer, "close">> {
-  const { datasets, limits, widgets: customWidgets, urlOf, viewer, ...serving } = options;
+  const { datasets, limits, widgets: customWidgets, urlOf, viewer, retentionDays, ...serving } = options;
   const { logger } = serving;
   let app: App<CanvasActions> | undefined;
   let versions: DataVersions | undefined;
 
   const database = await openDatabase<Tables>(serving.database, { name: "oriel_canvas", migrations, logger });
   defer(database.close);
+  defer(retain(retentionDays, logger, oldDashboards(database.sql)));
   const path = posix.join(serving.basePath, "socket");
   const sockets = await openSockets({ database, path, logger });
   defer(sockets.close);
@@ -102,6 +105,7 @@ async function assemble(options: ReturnType<typeof parseOptions>, defer: Defer):
     actions,
     views: { viewer: viewerOf(viewer) },
     routes,
+    ownData: dashboardKeeper(database.sql),
   });
   const { changed: _, close, ...served } = app;
   defer(close);

@@ -1,4 +1,5 @@
 import { callable, parseInput } from "@oriel/app-kit";
+import { retentionDaysSchema } from "@oriel/app-kit/operate";
 import { type ServingOptions, servingOptions, viewSchema } from "@oriel/app-kit/server";
 import { z } from "zod";
 import { idSchema } from "../model/dashboard.ts";
@@ -17,6 +18,8 @@ export interface CanvasServerOptions extends ServingOptions {
   widgets?: Record<string, CustomWidget>;
   /** The full address of a dashboard's page, for "Open in the product". */
   urlOf?(dashboardId: string): string;
+  /** Deletes archived dashboards that have not been changed for this many days. By default they stay. */
+  retentionDays?: number;
   viewer?: {
     /** A folder with your own `viewer.js` and `viewer.css`, built around `mountViewer`. */
     directory?: string;
@@ -52,6 +55,7 @@ const optionsSchema = z.strictObject({
     )
     .default({}),
   urlOf: callable<(dashboardId: string) => string>("a function that returns a dashboard's address").optional(),
+  retentionDays: retentionDaysSchema,
   viewer: viewSchema.pick({ directory: true, assetsUrl: true, widgetDomain: true }).default({}),
   limits: z
     .strictObject({

@@ -2,6 +2,7 @@ import type { AbstractAgent } from "@ag-ui/client";
 import type { User } from "@oriel/app-kit";
 import type { Database } from "@oriel/app-kit/database";
 import type { ApiEnv } from "@oriel/app-kit/http";
+import type { Keeper } from "@oriel/app-kit/operate";
 import type { SignIn } from "@oriel/app-kit/sign-in";
 import type { Hono } from "hono";
 import type { AttachmentStore } from "../attachments/attachment-store.ts";
@@ -53,6 +54,8 @@ export interface OpenWorkspaces {
   /** Served before the login is checked. */
   openRoutes: Hono<ApiEnv>;
   routes: Hono<ApiEnv>;
+  /** What they keep of a user, which is erased before the chat's. */
+  keepers: Keeper[];
   /** Called while the chat's services are still open. */
   close(): Promise<void>;
 }

@@ -10,6 +10,7 @@ import { openMembers } from "./members/open-members.ts";
 import type { ParsedWorkspacesOptions } from "./options.ts";
 import { createPacer } from "./pacer.ts";
 import { migrations, type WorkspaceTables } from "./storage/tables.ts";
+import { memberKeeper } from "./user-data/member-keeper.ts";
 
 export async function openWorkspaces(core: Core, options: ParsedWorkspacesOptions) {
   const sql = await core.database.extend<WorkspaceTables>("oriel_workspaces", migrations);
@@ -40,6 +41,7 @@ export async function openWorkspaces(core: Core, options: ParsedWorkspacesOption
     signIn: gateway?.signIn,
     openRoutes,
     routes,
+    keepers: [...(gateway ? [gateway.signIn.keeper] : []), memberKeeper(core, sql, spaces)],
     async close() {
       for (const close of closers.toReversed()) await close();
     },

@@ -7,7 +7,7 @@ import type { WorkspaceSql } from "../storage/tables.ts";
 import { nameOf, PRIVATE_SLUG } from "./names.ts";
 import type { SuppliedMembership } from "./supplied-membership.ts";
 
-const privateId = (tenant: string, userId: string) => digest("private", tenant, userId);
+export const privateId = (tenant: string, userId: string) => digest("private", tenant, userId);
 
 const sharedIn = (rows: Array<{ id: string; slug: string | null; name: string; role: Role | null }>): Workspace[] =>
   rows.flatMap(({ id, slug, name, role }) => (slug && role ? { id, slug, name, role, isPrivate: false } : []));
