@@ -132,7 +132,7 @@ export async function createOriel(given: OrielOptions): Promise<Oriel> {
   const sweep = () => attachments.sweep().catch((error) => logger.error("Removing unsent files failed.", { error }));
   const sweeper = setInterval(sweep, SWEEP_MS).unref();
   await sweep();
-  const stopRetention = retain(options.retentionDays, logger, oldThreads(database));
+  const stopRetention = retain(options.retentionDays, logger, oldThreads(database.sql, threads.claims));
   let closed: Promise<void> | undefined;
   let isServing = true;
 

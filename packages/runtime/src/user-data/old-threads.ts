@@ -1,7 +1,8 @@
-import { type Database, lock } from "@oriel/app-kit/database";
+import { lock } from "@oriel/app-kit/database";
 import type { Expiring } from "@oriel/app-kit/operate";
 import type { ExpressionBuilder } from "kysely";
-import type { Tables } from "../storage/tables.ts";
+import type { Sql, Tables } from "../storage/tables.ts";
+import type { Claims } from "../threads/claims.ts";
 
 /** No turn has written to it, and none of its apps has been called or has spoken to the model. */
 const isIdleSince = (cutoff: number) => (thread: ExpressionBuilder<Tables, "oriel_threads">) => {
@@ -14,13 +15,13 @@ const isIdleSince = (cutoff: number) => (thread: ExpressionBuilder<Tables, "orie
 };
 
 /** What `retentionDays` deletes. Messages, views and a thread's own approvals go with its row. */
-export function oldThreads({ sql, processes }: Database<Tables>): Expiring {
-  /** A crash leaves its mark on a thread until the next turn, which may never come. */
-  async function deadHoldersOf(ids: string[]): Promise<string[]> {
+export function oldThreads(sql: Sql, claims: Claims): Expiring {
+  /** A crash leaves its claim on a thread until the next turn, which may never come. */
+  async function deadClaimsOf(ids: string[]): Promise<string[]> {
     const holders = sql.selectFrom("oriel_threads").select("run_holder").distinct().where("id", "in", ids);
     const dead: string[] = [];
     for (const { run_holder } of await holders.execute()) {
-      if (run_holder !== null && !(await processes.isAlive(run_holder))) dead.push(run_holder);
+      if (run_holder !== null && !(await claims.holderOf(run_holder))) dead.push(run_holder);
     }
     return dead;
   }
@@ -37,7 +38,7 @@ export function oldThreads({ sql, processes }: Database<Tables>): Expiring {
         .limit(limit)
         .execute(),
     async remove(cutoff, ids) {
-      const dead = await deadHoldersOf(ids);
+      const dead = await deadClaimsOf(ids);
       return sql.transaction().execute(async (transaction) => {
         await lock(transaction, "old threads");
         const removed = await transaction
