@@ -20,7 +20,10 @@ test.skipIf(!POSTGRES)("retention spares a turn on another process, and erasing 
     mcpReq.signal.addEventListener("abort", cancelled.open);
     return new Promise(() => called.open());
   }
-  const one = await startHost({ database: schema.address(), servers: { slow: { server: () => serverWith({ hang }) } } });
+  const one = await startHost({
+    database: schema.address(),
+    servers: { slow: { server: () => serverWith({ hang }) } },
+  });
   await one.client("idle").say("Hello");
   const turn = one.client("running").say(call("slow__hang"));
   await called.opened;

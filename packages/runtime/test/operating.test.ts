@@ -74,7 +74,9 @@ test("spans nest from the request to a query, cross to a served app, mark failur
   const { doStream } = host.model;
   const usage = { inputTokens: { total: 7 }, outputTokens: { total: 3 } };
   host.model.doStream = async (options) => {
-    const counting = new TransformStream({ transform: (part, next) => next.enqueue(part.usage ? { ...part, usage } : part) });
+    const counting = new TransformStream({
+      transform: (part, next) => next.enqueue(part.usage ? { ...part, usage } : part),
+    });
     return { stream: (await doStream(options)).stream.pipeThrough(counting) };
   };
   const { during } = recordSpans();
@@ -102,7 +104,7 @@ test("spans nest from the request to a query, cross to a served app, mark failur
     [`${turn} > chat ${host.model.modelId}`]: {
       "gen_ai.request.model": host.model.modelId,
       "gen_ai.usage.input_tokens": 7,
-"gen_ai.usage.output_tokens": 3,
+      "gen_ai.usage.output_tokens": 3,
     },
     [`${turn} > tools/call write`]: {
       "mcp.method.name": "tools/call",

@@ -108,10 +108,7 @@ test("an export has all of a user and no secret, and after erasing no table has 
   const unfinished = await begin(host, ZED);
   await ops.request("/invitations", { ...asZed, body: { role: "member" } });
   await ops.request("/files?name=b.txt", { ...asZed, body: MARKER, headers: { "content-type": "text/plain" } });
-  await install(
-    { ...ops, json: (path, options) => ops.json(path, { ...options, ...asZed }) },
-    { serverId: "kanban" },
-  );
+  await install({ ...ops, json: (path, options) => ops.json(path, { ...options, ...asZed }) }, { serverId: "kanban" });
   await ops.json("/reviews", { ...asZed, body: { serverId: "later" } });
   const schedules = await openBuiltIn(ops, "schedules", ZED);
   const task = await schedules("create_own_task", { name: MARKER, prompt: MARKER, cron: "0 9 1 1 *", timeZone: "UTC" });

@@ -104,3 +104,15 @@ test("a revoked token stays refused, however long it lasts", async () => {
   travel(60 * 24);
   expect(await call(token)).toMatchObject({ status: 401, message: "The token was revoked." });
 });
+
+test("an erased user's token stays refused, and a newer one connects as theirs", async () => {
+  const { issue, call, signIn } = await withIssuer();
+  const token = await issue();
+  await call(token);
+  await signIn.keeper.erase(ADA.id);
+  expect(await signIn.keeper.records(ADA.id)[Symbol.asyncIterator]().next()).toMatchObject({ done: true });
+  expect((await call(token)).status).toBe(401);
+  travel(0.01);
+  expect((await call(await issue())).status).toBe(200);
+  expect(await signIn.clients(ADA)).toHaveLength(1);
+});
