@@ -5,6 +5,12 @@ import type { Handshake } from "./sessions/session-store.ts";
 import type { SessionScope } from "./sessions/sessions.ts";
 
 /**
+ * The SDK joins each request's signal to its transport's, and Node 20 keeps a record of that for as long as the
+ * transport lasts. A shared connection of a busy runtime is never idle, so nothing else would end it.
+ */
+const MOST_ANSWERS = 10_000;
+
+/**
  * Whose each of one partner's connections is. The `common` one lists the tools for everybody. When it is stateless
  * everybody also calls through it; otherwise the first user who calls takes it, still unused, for their own,
  * unless they have a stored session.
@@ -56,6 +62,14 @@ export class ConnectionPool {
       this.opening = undefined;
     });
     return this.opening;
+  }
+
+  /** Call it while the connection is busy, so that it stays open for those who were just given it. */
+  replaceIfWorn(connection: Connection): void {
+    if (connection !== this.common || connection.answers < MOST_ANSWERS) return;
+    connection.retire();
+    // `connect` records its own failure.
+    this.openCommon().catch(() => {});
   }
 
   forget(closed: Connection): void {

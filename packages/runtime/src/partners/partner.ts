@@ -107,7 +107,9 @@ export class Partner {
       this.inUse.set(work, connection);
       try {
         const send = () => connection.use(request);
-        const result = await (this.options.inspector?.as(user, send) ?? send());
+        const sent = this.options.inspector?.as(user, send) ?? send();
+        this.pool.replaceIfWorn(connection);
+        const result = await sent;
         if (this.failure && connection.answers > answers) this.health.answered();
         return result;
       } catch (error) {

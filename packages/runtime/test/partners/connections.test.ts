@@ -1,4 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { Connection } from "../../src/partners/connection.ts";
 import { startHost } from "../support/host.ts";
 import { ask, eventually, reaches, toolNames } from "../support/partner-checks.ts";
 import { modernPartner, serverWith, sessionPartner, text } from "../support/partners.ts";
@@ -13,6 +14,19 @@ describe("connections", () => {
     partner.requests.length = 0;
     expect([await ask(host, "board__echo"), await ask(host, "board__echo", "bob")]).toEqual(["board {}", "board {}"]);
     expect(partner.requests).toEqual(["tools/call", "tools/call"]);
+  });
+
+  test("that are shared are replaced after 10,000 answers, and lose no call", async () => {
+    const partner = await modernPartner();
+    const host = await startHost({ servers: { board: { url: partner.url } } });
+    await eventually(async () => expect(await toolNames(host)).toContain("board__echo"));
+
+    partner.requests.length = 0;
+    const answers = vi.spyOn(Connection.prototype, "answers", "get").mockReturnValue(10_000);
+    expect(await ask(host, "board__echo")).toBe("board {}");
+    answers.mockRestore();
+    expect(await ask(host, "board__echo", "bob")).toBe("board {}");
+    expect(partner.requests.filter((method) => method === "server/discover")).toHaveLength(1);
   });
 
   test("with a session last, belong to one user, and end with a runtime that stores nothing", async () => {
