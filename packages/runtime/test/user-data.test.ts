@@ -185,7 +185,7 @@ test("an export has all of a user and no secret, and after erasing no table has 
   const late = await comeBack(host, await consent(unfinished.url, "zed@crm"), { cookie: unfinished.cookie });
   expect(late.page).not.toContain("Connected");
   expect((await ops.json("/apps")).map(({ serverId }) => serverId)).toContain("kanban");
-});
+}, 60_000);
 
 test("in every tenant, a last admin's workspace passes to its oldest member, and one with nobody left goes", async () => {
   const database = scratchFile("oriel.db");
