@@ -42,6 +42,10 @@ export class Changes {
     this.#others.send({ userId: typeof whom === "object" ? whom.id : undefined, list });
   }
 
+  announceHere(whom: Whom): void {
+    this.#tell(whom, "resources");
+  }
+
   #tell(whom: Whom | undefined, list: ListName): void {
     if (typeof whom === "object") this.#events.emit(`user ${whom.id}`, list);
     else this.#events.emit(EVERYBODY, list, whom);

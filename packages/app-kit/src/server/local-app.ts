@@ -28,6 +28,8 @@ export interface LocalApp<All extends Actions = Actions> extends UserData {
   as(user: User): ActionClient<All>;
   /** Refreshes the open views of one user, of those who pass a test, or of all, after a change to anything but `state`. */
   changed(whom?: Whom): void;
+  /** As `changed`, in this process alone: for a change of which every process hears by itself. */
+  changedHere(whom: Whom): void;
   /** Lets running requests and calls finish, for up to `shutdownGraceMs`. */
   close(): Promise<void>;
 }
@@ -79,6 +81,7 @@ export async function assembleLocal<All extends Actions>(
     },
     as: (user) => clientFor(actions, contextOf, running, user),
     changed: (whom) => changes.announce(whom),
+    changedHere: (whom) => changes.announceHere(whom),
   };
   return { app, database, mcp, views, changes, running, contextOf };
 }

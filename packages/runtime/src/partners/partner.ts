@@ -115,6 +115,8 @@ export class Partner {
       } catch (error) {
         if (!(connection.holdsState && isSessionLost(error))) throw this.diagnosed(connection, error);
         connection.retire();
+        // After a restart of the server, the unused session would be refused as well.
+        this.pool.common?.retire();
         // A server that has forgotten the session turned the request away unread, so it cannot run twice.
         if (again) return attempt(false);
         throw error;

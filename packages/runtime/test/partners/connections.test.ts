@@ -55,6 +55,8 @@ describe("connections", () => {
     const partner = await sessionPartner();
     const host = await startHost({ servers: { s: { url: partner.url } } });
     await ask(host, "s__count");
+    // It opens an unused session, which is forgotten too.
+    await host.oriel.servers.refresh("s");
     partner.sessions.clear();
     expect(await ask(host, "s__count")).toBe("1");
   });

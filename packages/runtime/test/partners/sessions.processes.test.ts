@@ -4,9 +4,17 @@ import { McpServer } from "@modelcontextprotocol/server";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { POSTGRES } from "../../../../tests/postgres.ts";
 import { call, OUR_CHAT, startHost } from "../support/host.ts";
-import { begin, comeBack, consent, hostOf, oauthPartner } from "../support/oauth-partner.ts";
+import { begin, comeBack, consent, hostOf, oauthPartner, signIn } from "../support/oauth-partner.ts";
 import { ask, eventually, reaches, toolNames } from "../support/partner-checks.ts";
-import { APP_TYPE, APP_URI, modernPartner, serverWith, sessionPartner, text } from "../support/partners.ts";
+import {
+  APP_TYPE,
+  APP_URI,
+  modernPartner,
+  serverWith,
+  sessionHandler,
+  sessionPartner,
+  text,
+} from "../support/partners.ts";
 import { sharedDatabase } from "../support/processes.ts";
 import { gate } from "../support/serve.ts";
 
@@ -137,6 +145,25 @@ describe.skipIf(!POSTGRES)("with several processes", () => {
     tools.three = tools.one;
     await a.oriel.servers.refresh("s");
     await all("s__three");
+  });
+
+  test("a signed-in session ends when its user disconnects on a process that never used it", async () => {
+    const { sessions, handle } = sessionHandler();
+    const partner = await oauthPartner({ handle });
+    const database = await sharedDatabase();
+    const [a, b] = [await hostOf(partner, database.next()), await hostOf(partner, database.next())];
+    const count = async (host: typeof a) => {
+      await reaches(host, "ready");
+      return (await host.calls("crm__count")).reply;
+    };
+    await signIn(a);
+    expect(await count(a)).toBe("1");
+    await b.request("/servers/crm/sign-in?threadId=none", { method: "DELETE" });
+    await eventually(() => expect([sessions.size, partner.open]).toEqual([0, 0]));
+
+    await signIn(b);
+    expect([await count(b), await count(a)]).toEqual(["1", "2"]);
+    await eventually(() => expect(sessions.size).toBe(1));
   });
 
   test("a sign-in begins on one, returns to another and serves a third, until any disconnects it", async () => {

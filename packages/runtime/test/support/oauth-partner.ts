@@ -74,6 +74,8 @@ export async function oauthPartner({
   listsForAnybody = false,
   issuer: configuration = {} as Configuration,
   base = boardServer,
+  /** Answers in place of the board. */
+  handle = undefined as ((req: any, res: any, body: unknown) => unknown) | undefined,
 } = {}) {
   const app = express().use(express.json());
   const { url: origin } = await serve(app);
@@ -115,7 +117,7 @@ export async function oauthPartner({
     }
     partner.open++;
     res.on("close", () => partner.open--);
-    await mcp(Object.assign(req, { auth: { extra: { account: valid?.accountId } } as any }), res, req.body);
+    await (handle ?? mcp)(Object.assign(req, { auth: { extra: { account: valid?.accountId } } as any }), res, req.body);
   });
   return partner;
 }

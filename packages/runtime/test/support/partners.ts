@@ -84,13 +84,25 @@ function counterServer() {
   return mcp;
 }
 
-/** Streamable HTTP on SDK 1.x, by default with a counter in each session. */
-export async function sessionPartner(
-  port = 0,
-  factory: () => any = counterServer,
-  Transport: any = StreamableHTTPServerTransport,
-) {
+/** Answers Streamable HTTP with sessions, by default on SDK 1.x and with a counter in each. */
+export function sessionHandler(factory: () => any = counterServer, Transport: any = StreamableHTTPServerTransport) {
   const sessions = new Map<string, StreamableHTTPServerTransport>();
+  async function handle(req: any, res: any, body?: unknown) {
+    const id = req.headers["mcp-session-id"] as string | undefined;
+    if (id) return sessions.get(id)?.handleRequest(req, res, body) ?? void res.writeHead(404).end();
+    const transport: StreamableHTTPServerTransport = new Transport({
+      sessionIdGenerator: randomUUID,
+      onsessioninitialized: (sessionId: string) => void sessions.set(sessionId, transport),
+      onsessionclosed: (sessionId: string) => void sessions.delete(sessionId),
+    });
+    await factory().connect(transport);
+    await transport.handleRequest(req, res, body);
+  }
+  return { sessions, handle };
+}
+
+export async function sessionPartner(port = 0, ...given: Parameters<typeof sessionHandler>) {
+  const { sessions, handle } = sessionHandler(...given);
   const tokens: unknown[] = [];
   const refusals: number[] = [];
   /** The streams of notices that are open. */
@@ -99,15 +111,7 @@ export async function sessionPartner(
     tokens.push(req.headers.authorization);
     if (req.method === "GET") streams.add(res.on("close", () => streams.delete(res)));
     if (req.method === "POST" && refusals.length > 0) return void res.writeHead(refusals.pop()!).end("Blocked");
-    const id = req.headers["mcp-session-id"] as string | undefined;
-    if (id) return sessions.get(id)?.handleRequest(req, res) ?? void res.writeHead(404).end();
-    const transport: StreamableHTTPServerTransport = new Transport({
-      sessionIdGenerator: randomUUID,
-      onsessioninitialized: (sessionId: string) => void sessions.set(sessionId, transport),
-      onsessionclosed: (sessionId: string) => void sessions.delete(sessionId),
-    });
-    await factory().connect(transport);
-    await transport.handleRequest(req, res);
+    await handle(req, res);
   }, port);
   return { ...server, url: `${server.url}/mcp`, sessions, tokens, refusals, streams };
 }

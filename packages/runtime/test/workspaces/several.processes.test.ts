@@ -109,6 +109,18 @@ describe.skipIf(!POSTGRES)("workspaces in two processes", () => {
     expect(await database.rows("select id from oriel_partner_sessions")).toEqual([]);
   });
 
+  test("a new file refreshes its own workspace's views on the other, and no other workspace's", async () => {
+    const { a, b } = await setUp({ workspaces: { builtIn: { conversations: false, schedules: false } } });
+    const [inOps, inOwn] = [await b.ops.pageEvents(), await b.at("personal").pageEvents()];
+    for (const space of [b.at("personal"), b.ops]) await openBuiltIn(space, "files");
+    const changes = (page: any[]) => page.filter(({ type }) => type === "list-changed");
+    await a.ops.request("/files?name=a.txt", { body: "Hello" });
+    await eventually(() =>
+      expect(changes(inOps)).toEqual([{ type: "list-changed", serverId: "files", list: "resources" }]),
+    );
+    expect(changes(inOwn)).toEqual([]);
+  });
+
   test("a task fires once, is stopped from either, and has its grace when its process shuts down", async () => {
     vi.useFakeTimers({ toFake: ["Date", "setInterval", "clearInterval"], now: new Date("2030-05-01T08:59:50Z") });
     const { state, server } = waiting();

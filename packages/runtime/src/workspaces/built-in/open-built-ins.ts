@@ -86,7 +86,14 @@ export async function openBuiltIns({ core, sql, options, spaces, scoped, closers
       // Every member reads a file, so a steered model could publish the person's conversation in one.
       approval: { create_file: "ask" },
     });
-    files.onChange = (workspaceId) => app.changed((user) => workspaceOf(user)?.id === workspaceId);
+    // `changed` with a test would have other processes refresh the files of every workspace.
+    const others = core.database.processes.channel<string>("files");
+    const tell = (workspaceId: string) => app.changedHere((user) => workspaceOf(user)?.id === workspaceId);
+    others.listen(tell);
+    files.onChange = (workspaceId) => {
+      tell(workspaceId);
+      others.send(workspaceId);
+    };
   }
 
   if (options.builtIn.schedules) {
