@@ -6,7 +6,7 @@ import { isThreadTaken } from "./thread-errors.ts";
 import type { StoredThread, ThreadKey, ThreadStore } from "./thread-store.ts";
 import type { Transcript } from "./transcript.ts";
 
-/** A crash loses at most this much of a reply that is still streaming. */
+/** A crash loses at most this much of a reply that is still streaming, while the database keeps up. */
 const CHECKPOINT_MS = 1000;
 
 /** Where a run writes: to the transcript, the database and whoever is listening. */
@@ -56,7 +56,7 @@ export class RunLog {
       this.live.holdUntil(saved);
     }
     this.live.publish(event);
-    this.checkpoint ??= setTimeout(() => this.check(), CHECKPOINT_MS);
+    this.checkpoint ??= this.checkSoon();
   }
 
   /** Saves events before anybody sees them. */
@@ -72,12 +72,19 @@ export class RunLog {
   }
 
   /** Saves, and so learns whether the run still has its thread. Any other failure is for the next awaited write. */
-  check(): void {
-    this.save("middle").catch((error: unknown) => isThreadTaken(error) && this.onFailure?.(error));
+  async check(): Promise<void> {
+    await this.save("middle").catch((error: unknown) => isThreadTaken(error) && this.onFailure?.(error));
   }
 
   save(phase: "middle" | "last"): Promise<void> {
     return this.write(phase);
+  }
+
+  /** Any write that comes while this waits for its place makes it needless. */
+  private checkSoon(): NodeJS.Timeout {
+    const checkIfDue = () => (this.checkpoint === timer ? this.check() : undefined);
+    const timer: NodeJS.Timeout = setTimeout(() => this.store.checkpoints(checkIfDue), CHECKPOINT_MS);
+    return timer;
   }
 
   private write(phase: "first" | "middle" | "last", alongside?: Alongside): Promise<void> {

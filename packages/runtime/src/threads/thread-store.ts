@@ -1,6 +1,7 @@
 import type { Interrupt } from "@ag-ui/client";
 import { OrielError } from "@oriel/app-kit";
 import { sql } from "kysely";
+import pLimit from "p-limit";
 import type { Sql } from "../storage/tables.ts";
 import type { MessagePage } from "../wire.ts";
 import type { Claims } from "./claims.ts";
@@ -28,8 +29,12 @@ export interface StoredThread extends MessagePage {
 /** A page goes back this far, and then on to the start of that turn. */
 export const PAGE_MESSAGES = 60;
 
+/** Hundreds of streaming turns would otherwise fill the pool's queue, and the writes that people wait for would time out. */
+const CHECKPOINTS_AT_ONCE = 4;
+
 export class ThreadStore {
   readonly claims: Claims;
+  readonly checkpoints = pLimit(CHECKPOINTS_AT_ONCE);
   private readonly sql: Sql;
 
   constructor(sql: Sql, claims: Claims) {
