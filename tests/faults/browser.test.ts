@@ -8,7 +8,7 @@ import { chromiumOptions } from "../../packages/cli/src/chromium.ts";
 import { buildPage } from "../browser/support/bundles.ts";
 import { chatOn } from "../browser/support/chat-page.ts";
 import { work } from "./support/chat.ts";
-import { DATABASES, newDatabase } from "./support/databases.ts";
+import { newDatabase, SLOW_TEST_DATABASES } from "./support/databases.ts";
 import { startPartner } from "./support/partner.ts";
 import { forkProduct, startProduct } from "./support/product.ts";
 import { startProxy } from "./support/proxy.ts";
@@ -86,33 +86,36 @@ test("the chat outlives a dropped connection and a killed server", async () => {
   expect(Object.fromEntries(partner.calls)).toEqual({ dropped: 1, killed: 1 });
 });
 
-test.for(DATABASES)("of two tabs that save at once, one is told, and both edits are kept: %s", async (kind) => {
-  const options = { database: await newDatabase(kind), pages };
-  // On PostgreSQL each tab has a process of its own.
-  const products = await Promise.all((kind === "SQLite" ? [1] : [1, 2]).map(() => startProduct(options)));
-  const act = async (action: string, body: object) =>
-    (await products[0]!.request(`/api/canvas/actions/${action}`, { body })).json();
-  const widgets = ["left", "right"].map((id) => ({ id, type: "text", text: "Old" }));
-  const { dashboardId } = await act("canvas_create", { title: "Sales", widgets });
+test.for(SLOW_TEST_DATABASES)(
+  "of two tabs that save at once, one is told, and both edits are kept: %s",
+  async (kind) => {
+    const options = { database: await newDatabase(kind), pages };
+    // On PostgreSQL each tab has a process of its own.
+    const products = await Promise.all((kind === "SQLite" ? [1] : [1, 2]).map(() => startProduct(options)));
+    const act = async (action: string, body: object) =>
+      (await products[0]!.request(`/api/canvas/actions/${action}`, { body })).json();
+    const widgets = ["left", "right"].map((id) => ({ id, type: "text", text: "Old" }));
+    const { dashboardId } = await act("canvas_create", { title: "Sales", widgets });
 
-  const held: Array<() => Promise<void>> = [];
-  const tabs = [];
-  for (const [index, { id }] of widgets.entries()) {
-    const page = await openTab(`${products.at(-index)!.url}/?dashboard=${dashboardId}`);
-    await page.route("**/canvas_edit", (route) => void held.push(() => route.continue()), { times: 1 });
-    await page.locator(`[data-oriel-widget="${id}"]`).getByRole("button", { name: "Widget menu" }).click();
-    await page.getByRole("menuitem", { name: "Edit" }).click();
-    await page.getByRole("textbox", { name: "Text" }).fill(`New ${id}`);
-    await page.getByRole("button", { name: "Save" }).click();
-    tabs.push(page);
-  }
-  await expect.poll(() => held.length).toBe(2);
-  await Promise.all(held.map((send) => send()));
+    const held: Array<() => Promise<void>> = [];
+    const tabs = [];
+    for (const [index, { id }] of widgets.entries()) {
+      const page = await openTab(`${products.at(-index)!.url}/?dashboard=${dashboardId}`);
+      await page.route("**/canvas_edit", (route) => void held.push(() => route.continue()), { times: 1 });
+      await page.locator(`[data-oriel-widget="${id}"]`).getByRole("button", { name: "Widget menu" }).click();
+      await page.getByRole("menuitem", { name: "Edit" }).click();
+      await page.getByRole("textbox", { name: "Text" }).fill(`New ${id}`);
+      await page.getByRole("button", { name: "Save" }).click();
+      tabs.push(page);
+    }
+    await expect.poll(() => held.length).toBe(2);
+    await Promise.all(held.map((send) => send()));
 
-  const told = () => Promise.all(tabs.map((page) => page.getByText("nothing was saved").count()));
-  await expect.poll(async () => (await told()).toSorted()).toEqual([0, 1]);
-  await tabs[(await told()).indexOf(1)]!.getByRole("button", { name: "Save" }).click();
-  for (const page of tabs) await expect(page.locator("[data-oriel-widget]")).toHaveText([/New left/, /New right/]);
-  const { dashboard } = await act("canvas_get", { dashboardId });
-  expect(dashboard).toMatchObject({ revision: 3, widgets: [{ text: "New left" }, { text: "New right" }] });
-});
+    const told = () => Promise.all(tabs.map((page) => page.getByText("nothing was saved").count()));
+    await expect.poll(async () => (await told()).toSorted()).toEqual([0, 1]);
+    await tabs[(await told()).indexOf(1)]!.getByRole("button", { name: "Save" }).click();
+    for (const page of tabs) await expect(page.locator("[data-oriel-widget]")).toHaveText([/New left/, /New right/]);
+    const { dashboard } = await act("canvas_get", { dashboardId });
+    expect(dashboard).toMatchObject({ revision: 3, widgets: [{ text: "New left" }, { text: "New right" }] });
+  },
+);

@@ -8,7 +8,7 @@ import { startPartner } from "./support/partner.ts";
 import { forkProduct } from "./support/product.ts";
 import { IS_SHORT } from "./support/settings.ts";
 
-const UNAVAILABLE = "The server's database is unavailable. Try again later.";
+const REFUSAL = /The server's database is (unavailable|full)\. Try again later\./;
 
 /** Long enough for the work that runs on timers to meet the outage. */
 const BACKGROUND_MS = 35_000;
@@ -41,8 +41,12 @@ test.for(Object.entries(OUTAGES))(
     // While idle: a message and an edit are refused, and go through when they are sent again.
     await outage.begin(product);
     const hello = message("Hello");
-    expect(await (await thread.post("run", hello)).text()).toContain(UNAVAILABLE);
-    expect(await dashboard.edit(product)).toEqual({ status: 503, code: "database_unavailable", message: UNAVAILABLE });
+    expect(await (await thread.post("run", hello)).text()).toMatch(REFUSAL);
+    expect(await dashboard.edit(product)).toEqual({
+      status: 503,
+      code: "database_unavailable",
+      message: expect.stringMatching(REFUSAL),
+    });
     await expect.poll(product.output).toMatch(outage.cause);
     expect((await product.request("/api/notes/actions/add_note", { body: { text: "Lost" } })).status).toBe(503);
     if (!IS_SHORT) await sleep(BACKGROUND_MS);
@@ -66,7 +70,7 @@ test.for(Object.entries(OUTAGES))(
     await once(partner.events, "call");
     await outage.begin(product);
     partner.release("long");
-    expect(shown(await turn).last).toMatchObject({ type: "RUN_ERROR", message: UNAVAILABLE });
+    expect(shown(await turn).last).toMatchObject({ type: "RUN_ERROR", message: expect.stringMatching(REFUSAL) });
     await outage.end(product);
     await expect
       .poll(thread.reopen)

@@ -31,7 +31,7 @@ test.for(DATABASES)(`${KILLS} kills lose nothing on %s`, { timeout: (KILLS + 10)
   const partner = await startPartner();
   onTestFinished(partner.close);
   const options = { database: await newDatabase(kind), oriel: { servers: partner.servers } };
-  let spare = forkProduct();
+  let spare: ReturnType<typeof forkProduct> | undefined = forkProduct();
   let product = await forkProduct().serve(options);
   const dashboard = await newDashboard(product);
   await threadOn(product, "first").expectNextTurn();
@@ -48,8 +48,8 @@ test.for(DATABASES)(`${KILLS} kills lose nothing on %s`, { timeout: (KILLS + 10)
     const aim = kill < KILLS ? NAMES[kill % NAMES.length]! : missed()[0]!;
     const delayMs = Math.round((PHASES[aim] * percent) / 100);
     const threadId = `thread-${Math.floor(kill / KILLS_PER_THREAD)}`;
-    const starting = spare;
-    spare = forkProduct();
+    const starting = spare ?? forkProduct();
+    spare = kill + 1 < KILLS ? forkProduct() : undefined;
     const witness = kind === "PostgreSQL" ? await starting.serve(options) : undefined;
 
     try {

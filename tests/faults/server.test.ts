@@ -1,62 +1,57 @@
 import { once } from "node:events";
 import { expect, onTestFinished, test } from "vitest";
 import { message, readEvents, shown, threadOn, work } from "./support/chat.ts";
-import { DATABASES, newDatabase } from "./support/databases.ts";
+import { newDatabase, SLOW_TEST_DATABASES } from "./support/databases.ts";
 import { startPartner } from "./support/partner.ts";
-import { forkProduct, startProduct } from "./support/product.ts";
+import { forkProduct, type Product, startProduct } from "./support/product.ts";
 
-test.for(DATABASES)(
-  "on SIGTERM one turn finishes, one is saved as interrupted, and the process ends: %s",
-  async (kind) => {
-    const partner = await startPartner();
-    onTestFinished(partner.close);
-    const options = { database: await newDatabase(kind), oriel: { servers: partner.servers, shutdownGraceMs: 3000 } };
-    const next = forkProduct();
-    const product = await startProduct(options);
-    const start = (key: string) => threadOn(product, key).run(message([{ calls: [work(key, { hold: true })] }]));
-    const [quick, endless] = [start("quick"), start("endless")];
-    await expect.poll(() => partner.calls.size).toBe(2);
-
-    product.child.kill("SIGTERM");
-    await expect.poll(async () => (await product.request("/api/oriel/ready")).status).toBe(503);
-    const late = await threadOn(product, "late").post("run", message("Hello"));
-    expect(await late.text()).toContain("The server is shutting down.");
-    partner.release("quick");
-    expect(shown(await quick)).toMatchObject({ results: ["did quick"], text: "Done.", notices: [] });
-    expect(shown(await endless).notices).toEqual(["interrupted"]);
-    expect(await product.exited).toBe(0);
-
-    const successor = await next.serve(options);
-    expect(await threadOn(successor, "quick").reopen()).toMatchObject({ replies: ["Done."], notices: [] });
-    expect((await threadOn(successor, "late").reopen()).messages).toEqual([]);
-    expect((await threadOn(successor, "endless").reopen()).notices).toEqual(["interrupted"]);
-    await threadOn(successor, "endless").expectNextTurn();
-    expect(partner.calls.get("endless")).toBe(1);
-  },
-);
-
-test("readers that stop reading hold up neither the turn nor the server", async () => {
+test.for(SLOW_TEST_DATABASES)("SIGTERM waits for a turn, but no longer than it may: %s", async (kind) => {
   const partner = await startPartner();
   onTestFinished(partner.close);
-  const options = { database: await newDatabase("SQLite"), oriel: { servers: partner.servers }, heapMiB: 256 };
-  const product = await startProduct(options);
+  const database = await newDatabase(kind);
+  const start = (shutdownGraceMs: number) =>
+    startProduct({ database, oriel: { servers: partner.servers, shutdownGraceMs } });
+  const [hasty, patient] = await Promise.all([start(50), start(100_000)]);
+  async function terminateDuring(key: string, product: Product) {
+    const turn = threadOn(product).run(message([{ calls: [work(key, { hold: true })] }]));
+    await once(partner.events, "call");
+    product.child.kill("SIGTERM");
+    return { turn };
+  }
+
+  const endless = await terminateDuring("endless", hasty);
+  expect(shown(await endless.turn).notices).toEqual(["interrupted"]);
+  expect(await hasty.exited).toBe(0);
+  expect((await threadOn(patient).reopen()).notices).toEqual(["interrupted"]);
+
+  const finite = await terminateDuring("finite", patient);
+  await expect.poll(async () => (await patient.request("/api/oriel/ready")).status).toBe(503);
+  const late = await threadOn(patient, "late").post("run", message("Hello"));
+  expect([late.status, await late.json()]).toMatchObject([503, { code: "closed" }]);
+  partner.release("finite");
+  expect(shown(await finite.turn)).toMatchObject({ results: ["did finite"], text: "Done.", notices: [] });
+  expect(await patient.exited).toBe(0);
+  expect(Object.fromEntries(partner.calls)).toEqual({ endless: 1, finite: 1 });
+});
+
+test("readers that stop reading are dropped, and hold up neither the turn nor the server", async () => {
+  const starting = forkProduct({ heapMiB: 384 });
+  const partner = await startPartner();
+  onTestFinished(partner.close);
+  const product = await starting.serve({ database: await newDatabase("SQLite"), oriel: { servers: partner.servers } });
   const thread = threadOn(product);
-  // Several times what the sockets' buffers take.
-  const word = `${"x".repeat(999)} `;
-  const steps = [{ calls: [work("go", { hold: true })] }, { text: word, repeat: 10_000 }];
+  // More than a reader may fall behind, on top of what the sockets' buffers take.
+  const reply = { text: `${"x".repeat(19_999)} `, repeat: 1000 };
 
   const called = once(partner.events, "call");
-  const stalled = [await thread.post("run", message(steps))];
+  const stalled = [await thread.post("run", message([{ calls: [work("go", { hold: true })] }, reply]))];
   await called;
-  for (let reader = 0; reader < 4; reader++) stalled.push(await thread.post("connect"));
+  for (let reader = 0; reader < 2; reader++) stalled.push(await thread.post("connect"));
   partner.release("go");
 
   const { replies, notices } = await thread.reopen();
-  expect([replies.map(({ length }) => length), notices]).toEqual([[word.length * 10_000], []]);
+  expect([replies.map(({ length }) => length), notices]).toEqual([[reply.text.length * reply.repeat], []]);
   await threadOn(product, "other").expectNextTurn();
-  // One that reads again gets all of it, or a broken stream, on which the chat reconnects.
-  const events = await readEvents(stalled[0]!).catch(() => undefined);
-  if (events?.at(-1).type === "RUN_FINISHED") expect(shown(events).text.length).toBe(replies[0].length);
-  await Promise.all(stalled.slice(1).map(({ body }) => body!.cancel().catch(() => {})));
-  await threadOn(product, "other").expectNextTurn();
+  // On this the chat connects again.
+  for (const response of stalled) expect((await readEvents(response)).at(-1)).toMatchObject({ code: "RUN_LOST" });
 });
