@@ -41,7 +41,7 @@ test("readers that stop reading are dropped, and hold up neither the turn nor th
   const product = await starting.serve({ database: await newDatabase("SQLite"), oriel: { servers: partner.servers } });
   const thread = threadOn(product);
   // More than a reader may fall behind, on top of what the sockets' buffers take.
-  const reply = { text: `${"x".repeat(19_999)} `, repeat: 1000 };
+  const reply = { text: `${"x".repeat(19_999)} `, repeat: 1200 };
 
   const called = once(partner.events, "call");
   const stalled = [await thread.post("run", message([{ calls: [work("go", { hold: true })] }, reply]))];
