@@ -153,20 +153,24 @@ describe.skipIf(!POSTGRES)("with two processes", () => {
     const step = fc.record({
       kind: fc.constantFrom("run", "run", "join", "stop"),
       onA: fc.boolean(),
-      afterMs: fc.constantFrom(0, 0, 5, 20, 45),
+      afterMs: fc.constantFrom(0, 0, 0, 10, 45),
     });
-    let threads = 0;
-    const race = fc.asyncProperty(fc.array(step, { minLength: 5, maxLength: 10 }), async (steps) => {
-      const threadId = `t${threads++}`;
-      const accepted: string[] = [];
+    let races = 0;
+    const accepted: string[] = [];
+    const property = fc.asyncProperty(fc.array(step, { minLength: 5, maxLength: 10 }), async (steps) => {
+      // A new thread is taken in another way than a stored one.
+      const race = races++;
+      const threadId = `t${Math.floor(race / 3)}`;
+      if (race % 3 === 0) accepted.length = 0;
       const seen: any[][] = [];
       const play = async ({ kind, onA, afterMs }: (typeof steps)[number], index: number) => {
         const host = onA ? a : b;
         await new Promise((resolve) => setTimeout(resolve, afterMs));
         if (kind === "stop") return host.json(`/agent/default/stop/${threadId}`, { body: {} });
         if (kind === "join") return seen.push((await host.reopen(threadId)).messages);
-        const last = (await host.run({ threadId, messages: [message(`m${index}`)] })).at(-1);
-        if (last.type === "RUN_FINISHED") accepted.push(`m${index}`);
+        const id = `m${race}${index}`;
+        const last = (await host.run({ threadId, messages: [message(id)] })).at(-1);
+        if (last.type === "RUN_FINISHED") accepted.push(id);
         else expect(last.code).toBe("THREAD_ALREADY_RUNNING");
       };
       await Promise.all(steps.map(play));
@@ -175,10 +179,10 @@ describe.skipIf(!POSTGRES)("with two processes", () => {
       const asked = stored.messages.filter(({ role }) => role === "user").map(({ id }) => id);
       expect(asked.sort()).toEqual(accepted.sort());
       expect(`${contents(stored).join("|")}|`).toMatch(
-        new RegExp(`^(\\||(m\\d\\|(${reply}|([w\\d ]*\\|)?stopped)\\|)+)$`),
+        new RegExp(`^(\\||(m\\d+\\|(${reply}|([w\\d ]*\\|)?stopped)\\|)+)$`),
       );
       for (const messages of seen) expect(messages).toEqual(stored.messages.slice(0, messages.length));
     });
-    await fc.assert(race, { seed: 9, numRuns: 15, endOnFailure: true });
+    await fc.assert(property, { seed: 9, numRuns: 12, endOnFailure: true });
   });
 });
