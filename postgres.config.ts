@@ -7,7 +7,8 @@ if (!process.env.ORIEL_TEST_POSTGRES) {
 }
 
 /** They are about models, partners or options, and add no query to the others'. */
-const STORING_LITTLE = "agents,catalogue,doctor-*,facets,history,inspect,options,providers,sampling,skills,tool-search";
+const STORING_LITTLE =
+  "agents,catalogue,doctor-*,facets,history,inspect,live-state-server,options,providers,sampling,skills,tool-search";
 
 // The suites that store anything, with a PostgreSQL schema wherever they name a SQLite file.
 export default defineConfig({
