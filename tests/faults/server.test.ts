@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { message, readEvents, shown, threadOn, work } from "./support/chat.ts";
 import { newDatabase, SLOW_TEST_DATABASES } from "./support/databases.ts";
@@ -51,6 +52,8 @@ test("readers that stop reading are dropped, and hold up neither the turn nor th
 
   const { replies, notices } = await thread.reopen();
   expect([replies.map(({ length }) => length), notices]).toEqual([[reply.text.length * reply.repeat], []]);
+  // A reader has one second in which to catch up, and reading is the only way to see that it has passed.
+  await sleep(1100);
   await threadOn(product, "other").expectNextTurn();
   // On this the chat connects again.
   for (const response of stalled) expect((await readEvents(response)).at(-1)).toMatchObject({ code: "RUN_LOST" });
