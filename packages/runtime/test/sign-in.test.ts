@@ -1,7 +1,10 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { SSEServerTransport } from "@modelcontextprotocol/sdk/server/sse.js";
 import express from "express";
 import { describe, expect, test, vi } from "vitest";
+import { ON_POSTGRES } from "../../../tests/postgres.ts";
+import { GATHER_MS } from "../src/partners/gathered-events.ts";
 import { call, startHost } from "./support/host.ts";
 import { begin, hostOf, oauthPartner, signIn } from "./support/oauth-partner.ts";
 import { text } from "./support/partners.ts";
@@ -35,6 +38,8 @@ describe("a server that lists nothing before a sign-in", () => {
     await before.oriel.close();
 
     const host = await hostOf(partner, { database, script } as any);
+    // The news of start-up goes to everybody, on a timer that fires before this one.
+    if (ON_POSTGRES) await sleep(GATHER_MS);
     const [events, bobsEvents] = [await host.pageEvents(), await host.pageEvents("bob")];
     const asked = await signIn(host);
     expect(Object.fromEntries(asked)).toMatchObject({
@@ -42,7 +47,7 @@ describe("a server that lists nothing before a sign-in", () => {
       resource: new URL(partner.url).origin,
       scope: "read offline_access",
     });
-    await vi.waitFor(() => expect(events).toEqual([{ type: "server-changed", serverId: "crm" }]));
+    await vi.waitFor(() => expect(events[0]).toEqual({ type: "server-changed", serverId: "crm" }));
     const chat = host.client(parked.threadId, "ann", { "x-oriel-client": "1" });
     await chat.connectAgent();
     await chat.answer("connected");

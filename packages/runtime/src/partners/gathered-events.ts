@@ -2,7 +2,7 @@ import type { Processes } from "@oriel/app-kit/database";
 import type { PageEvents } from "../http/page-events.ts";
 import type { PageEvent } from "../wire.ts";
 
-const GATHER_MS = 250;
+export const GATHER_MS = 250;
 
 type Notify = (event: PageEvent, ownerIds?: Iterable<string>) => void;
 
