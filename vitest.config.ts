@@ -7,7 +7,7 @@ export default defineConfig({
   resolve: { conditions },
   ssr: { resolve: { conditions } },
   test: {
-    include: ["{packages,lab,scripts}/**/*.test.{ts,tsx}"],
+    include: ["{packages,lab,scripts}/**/*.test.{ts,tsx}", "tests/faults/access/coverage.test.ts"],
     exclude: ["**/node_modules/**", "**/dist/**"],
     testTimeout: 20_000,
     // The default leaves a core idle, which is half of a small machine.

@@ -76,13 +76,17 @@ export class McpEndpoint {
 
   /** A handler tells all of its listeners about every change, so users cannot share one. */
   #listenerFor(user: User): McpHttpHandler {
+    const tooMany = this.#changes.streamLimit.refusal(user.id);
+    if (tooMany) throw tooMany;
     const bus: ServerEventBus = {
       publish: () => {},
       subscribe: (listener) => {
+        const release = this.#changes.streamLimit.hold(user.id);
         const stop = this.#changes.subscribe(user, (list) => listener({ kind: `${list}_list_changed` }));
         this.#listening.add(handler);
         return () => {
           this.#listening.delete(handler);
+          release();
           stop();
         };
       },

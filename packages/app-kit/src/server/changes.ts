@@ -1,7 +1,9 @@
 import { EventEmitter } from "node:events";
 import type { Channel, Processes } from "../database/processes.ts";
+import { OpenLimit } from "../open-limit.ts";
 import type { User } from "../user.ts";
 
+const MAX_STREAMS_OF_A_USER = 200;
 const EVERYBODY = Symbol("everybody");
 
 export type ListName = "tools" | "resources";
@@ -16,6 +18,8 @@ interface Notice {
 
 /** Tells a user's open pages and MCP clients, in every process, that something of theirs has changed. */
 export class Changes {
+  /** Of pages and of MCP clients together. */
+  readonly streamLimit = new OpenLimit(MAX_STREAMS_OF_A_USER, "streams of changes open");
   readonly #events = new EventEmitter().setMaxListeners(0);
   readonly #streams = new Set<() => void>();
   readonly #others: Channel<Notice>;
@@ -53,6 +57,7 @@ export class Changes {
 
   /** An event as the stream opens and on each change. It says nothing more: the page reads with its own login. */
   streamFor(user: User): Response {
+    const release = this.streamLimit.hold(user.id);
     let stop = () => {};
     const body = new ReadableStream<Uint8Array>({
       start: (stream) => {
@@ -64,6 +69,7 @@ export class Changes {
           stream.close();
         };
         stop = () => {
+          release();
           unsubscribe();
           this.#streams.delete(end);
         };

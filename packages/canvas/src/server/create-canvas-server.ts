@@ -94,7 +94,7 @@ async function assemble(options: ReturnType<typeof parseOptions>, defer: Defer):
   const routes = new Hono<ApiEnv>().post("/socket-ticket", async (context) => {
     const input = await readJson(context, z.object({ dashboardId }));
     const { id } = await dashboards.get(context.var.user, input.dashboardId);
-    return Response.json({ ticket: await sockets.ticketFor(id) });
+    return Response.json({ ticket: await sockets.ticketFor(id, context.var.user.id) });
   });
 
   app = await createApp({

@@ -2,7 +2,9 @@ import type { JSONRPCMessage, Transport } from "@modelcontextprotocol/client";
 import type { SandboxReport } from "@oriel/runtime/wire";
 import type { DisplayMode } from "./app-types.ts";
 import { DISPLAY_MODES } from "./display-modes.ts";
+import { faultOf } from "./message-fault.ts";
 
+const INVALID_REQUEST = -32600;
 const SANDBOX = "ui/notifications/sandbox-";
 
 /** Translates for apps that speak more than the specification. */
@@ -127,9 +129,23 @@ export class FrameTransport implements Transport {
     });
   }
 
+  #refuse({ id, method }: { id?: unknown; method?: unknown }, fault: string): void {
+    this.#gestureAnnounced = false;
+    if (typeof id !== "string" && typeof id !== "number") return;
+    const refusal = { jsonrpc: "2.0", id, error: { code: INVALID_REQUEST, message: `The message ${fault}.` } } as const;
+    // With no method it is an answer, for which a request of ours waits.
+    if (method === undefined) this.#deliver(refusal);
+    else void this.send(refusal);
+  }
+
   #receive = (event: Event): void => {
     const { source, data } = event as MessageEvent;
     if (!source || source !== this.#frame.contentWindow || data?.jsonrpc !== "2.0") return;
+    const fault = faultOf(data);
+    if (fault) {
+      this.#refuse(data, fault);
+      return;
+    }
     this.ontraffic?.("received", data);
     const method = typeof data.method === "string" ? data.method : "";
     const gesture = this.#gestureAnnounced;

@@ -11,7 +11,7 @@ import type { Views } from "../views/views.ts";
 import { bufferedStream } from "./buffered-stream.ts";
 import type { CopilotKitHandler } from "./copilotkit.ts";
 import { STREAM_HEADERS } from "./page-events.ts";
-import { threadIdSchema } from "./params.ts";
+import { readParams, threadIdSchema } from "./params.ts";
 
 // No sampling, since CopilotKit's chat would not ask the person first.
 const proxiedRequest = z.object({
@@ -102,7 +102,8 @@ export function agentRoutes({ copilotKit, runs, views }: AgentRouteServices): Ho
     })
     .post("/agent/default/stop/:threadId", async (context) => {
       const body = await readJson(context, z.object({ runId: z.string().min(1).optional() }).optional());
-      await runs.requireAccess(context.var.user, context.req.param("threadId"));
+      const { threadId } = readParams(context.req, { threadId: threadIdSchema });
+      await runs.requireAccess(context.var.user, threadId);
       return dispatch(context, body);
     });
 }

@@ -1,4 +1,4 @@
-import { shuttingDown, type User } from "@oriel/app-kit";
+import { OpenLimit, shuttingDown, type User } from "@oriel/app-kit";
 import type { Channel, Processes } from "@oriel/app-kit/database";
 import type { Context } from "hono";
 import { type SSEStreamingApi, streamSSE } from "hono/streaming";
@@ -7,6 +7,7 @@ import type { PageEvent } from "../wire.ts";
 
 /** Proxies drop a stream that stays silent for a minute or so. */
 const KEEP_ALIVE_MS = 25_000;
+const MAX_PAGES_OF_A_USER = 200;
 
 /** A page that is this far behind has stopped reading. It catches up by reconnecting. */
 const MAX_UNREAD_CHARACTERS = 4 * 1024 * 1024;
@@ -39,6 +40,7 @@ export class PageEvents {
   /** By owner id, and by the id that stands for everybody in a workspace. */
   private readonly pages = new Map<string, Set<Page>>();
   private readonly others: Channel<Message>;
+  private readonly limit = new OpenLimit(MAX_PAGES_OF_A_USER, "pages open");
   private isClosed = false;
 
   constructor(processes: Processes) {
@@ -54,9 +56,10 @@ export class PageEvents {
 
   open(context: Context, user: User, onOpen: () => void): Response {
     if (this.isClosed) throw shuttingDown();
+    const release = this.limit.hold(user.id);
     const response = streamSSE(context, async (stream) => {
       // A page that left while it was being identified will never read the stream, or cancel it.
-      if (context.req.raw.signal.aborted) return;
+      if (context.req.raw.signal.aborted) return release();
       const workspace = workspaceOf(user);
       const keys = workspace ? [ownerIdOf(user), everybodyIn(workspace.id)] : [ownerIdOf(user)];
       const page: Page = { user, stream, unread: 0, end() {} };
@@ -71,6 +74,7 @@ export class PageEvents {
       keepAlive();
       onOpen();
       await ended;
+      release();
       clearInterval(timer);
       this.all.delete(page);
       for (const key of keys) {

@@ -1,5 +1,5 @@
 import { type AGUIEvent, EventType } from "@ag-ui/client";
-import { shuttingDown, type User } from "@oriel/app-kit";
+import { OpenLimit, shuttingDown, type User } from "@oriel/app-kit";
 import { concat, EMPTY, from, type Observable, of, switchMap } from "rxjs";
 import { ownerIdOf } from "../membership.ts";
 import { threadBusy } from "../threads/thread-errors.ts";
@@ -7,9 +7,12 @@ import type { ThreadKey } from "../threads/thread-store.ts";
 import { forReader, type Reading, rejoinedRun } from "./readers.ts";
 import { refusalOf, Turn, type TurnRequest, type TurnServices } from "./turn.ts";
 
+const MAX_TURNS_OF_A_USER = 200;
+
 /** The turns that run in this process. */
 export class LocalTurns {
   private readonly turns = new Map<string, Turn>();
+  private readonly limit = new OpenLimit(MAX_TURNS_OF_A_USER, "turns running");
   private drained: Promise<void> | undefined;
   private readonly services: TurnServices;
 
@@ -43,7 +46,14 @@ export class LocalTurns {
     const { threadId, runId } = request.input;
     if (this.isDraining) return of(refusalOf(shuttingDown()));
     if (this.turns.has(threadId)) return of(refusalOf(threadBusy()));
-    const turn = new Turn(this.services, { ...request, release: () => this.turns.delete(threadId) });
+    const tooMany = this.limit.refusal(request.user.id);
+    if (tooMany) return of(refusalOf(tooMany));
+    const giveBack = this.limit.hold(request.user.id);
+    const release = () => {
+      giveBack();
+      this.turns.delete(threadId);
+    };
+    const turn = new Turn(this.services, { ...request, release });
     this.turns.set(threadId, turn);
     const events = from(turn.started).pipe(
       switchMap((start) =>

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { AbstractAgent, AGUIEvent, RunAgentInput } from "@ag-ui/client";
-import { publicError, shuttingDown, type User } from "@oriel/app-kit";
-import { catchError, concat, defer, EMPTY, firstValueFrom, mergeAll, type Observable, of, tap } from "rxjs";
+import { OpenLimit, publicError, shuttingDown, type User } from "@oriel/app-kit";
+import { catchError, concat, defer, EMPTY, finalize, firstValueFrom, mergeAll, type Observable, of, tap } from "rxjs";
 import { KeyedQueue } from "../keyed-queue.ts";
 import { ownerIdOf } from "../membership.ts";
 import { isProcessLost, Remote } from "../remote.ts";
@@ -14,6 +14,7 @@ import { refusalOf, type TurnRequest, type TurnServices } from "./turn.ts";
 
 /** How soon a thread is read again when it was held by something that cannot be joined. */
 const LOOK_AGAIN_MS = 100;
+const MAX_READERS_OF_A_USER = 200;
 
 export interface Reader extends Pick<Reading, "isOurChat">, Pick<TurnRequest, "user" | "unattended"> {}
 
@@ -32,6 +33,7 @@ export class ThreadRuns {
   private readonly stops: Remote<ThreadKey & { runId?: string }, boolean>;
   /** Changes to a thread that are not turns. A turn waits for those that came before it. */
   private readonly changes = new KeyedQueue();
+  private readonly readers = new OpenLimit(MAX_READERS_OF_A_USER, "pages following a turn");
   private isClosed = false;
   private readonly services: TurnServices;
 
@@ -71,7 +73,10 @@ export class ThreadRuns {
 
   connect({ user, isOurChat }: Reader, threadId: string): Observable<AGUIEvent> {
     const reading = { ...keyOf(user, threadId), isOurChat };
-    return orElse(this.here.join(reading), () => this.read(reading)).pipe(
+    return defer(() => {
+      const release = this.readers.hold(user.id);
+      return orElse(this.here.join(reading), () => this.read(reading)).pipe(finalize(release));
+    }).pipe(
       catchError((error) =>
         of(isProcessLost(error) ? RUN_LOST : refusalOf(publicError(error, this.services.logger, "Reading a thread"))),
       ),

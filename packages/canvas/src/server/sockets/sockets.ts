@@ -1,9 +1,11 @@
 import type { Server as HttpServer } from "node:http";
-import { type Logger, publicError } from "@oriel/app-kit";
+import { type Logger, OpenLimit, publicError } from "@oriel/app-kit";
 import type { Database } from "@oriel/app-kit/database";
 import { Server } from "socket.io";
 import type { Tables } from "../dashboards/tables.ts";
-import { Tickets } from "./tickets.ts";
+import { holderOf, Tickets } from "./tickets.ts";
+
+const MAX_SOCKETS_OF_A_USER = 200;
 
 interface SocketsOptions {
   database: Database<Tables>;
@@ -14,6 +16,7 @@ interface SocketsOptions {
 /** One room for each dashboard. A socket hears only that something changed; the change is read with the user's login. */
 export async function openSockets({ database: { sql, processes, address }, path, logger }: SocketsOptions) {
   const tickets = new Tickets(sql);
+  const limit = new OpenLimit(MAX_SOCKETS_OF_A_USER, "dashboards open");
   const engines: Array<Server["engine"]> = [];
   const catchUp = () => void io.local.emit("changed");
   const relay = address
@@ -28,11 +31,19 @@ export async function openSockets({ database: { sql, processes, address }, path,
     tickets.spend(typeof ticket === "string" ? ticket : "").then(
       (dashboardId) => {
         if (!dashboardId) return next(new Error("You are not signed in."));
+        const tooMany = limit.refusal(holderOf(ticket));
+        if (tooMany) return next(tooMany);
         void socket.join(dashboardId);
         next();
       },
       (error) => next(new Error(publicError(error, logger, "Admitting a socket").message)),
     );
+  });
+  io.on("connection", (socket) => {
+    const holder = holderOf(socket.handshake.auth.ticket);
+    // Several may have been admitted at once.
+    if (limit.refusal(holder)) socket.disconnect(true);
+    else socket.once("disconnect", limit.hold(holder));
   });
 
   return {
@@ -48,7 +59,8 @@ export async function openSockets({ database: { sql, processes, address }, path,
     },
 
     /** Admits one socket to the dashboard's room. There is none when no server is attached, and the page then polls. */
-    ticketFor: async (dashboardId: string) => (engines.length > 0 ? tickets.issue(dashboardId) : null),
+    ticketFor: async (dashboardId: string, userId: string) =>
+      engines.length > 0 ? tickets.issue(dashboardId, userId) : null,
 
     /** Tells one dashboard's room, or everybody, in every process. */
     changed: (dashboardId?: string) => void (dashboardId ? io.to(dashboardId) : io).emit("changed"),
