@@ -1,4 +1,4 @@
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { message, shown, threadOn, work } from "./support/chat.ts";
 import { newDatabase } from "./support/databases.ts";
 import { startPartner } from "./support/partner.ts";
@@ -24,8 +24,9 @@ test("a partner that is cut off in mid-answer fails that call, which is not sent
     expect(cut.results, key).toEqual([expect.stringMatching(/^Error: .*partner.* may /s)]);
     expect(cut.last.type).toBe("RUN_FINISHED");
     network.mend();
-    await thread.expectNextTurn();
     expect((await thread.reopen()).results).toContain(cut.results[0]);
+    // Turns go on without the partner until it is connected again.
+    await vi.waitFor(thread.expectNextTurn, { timeout: 30_000, interval: 250 });
     expect(partner.calls.get(key)).toBe(1);
   }
 });

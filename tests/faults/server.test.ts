@@ -39,19 +39,20 @@ test("readers that stop reading are dropped, and hold up neither the turn nor th
   const starting = forkProduct({ heapMiB: 384 });
   const partner = await startPartner();
   onTestFinished(partner.close);
-  const product = await starting.serve({ database: await newDatabase("SQLite"), oriel: { servers: partner.servers } });
+  const oriel = { servers: partner.servers, maxHistoryTokens: 1e9 };
+  const product = await starting.serve({ database: await newDatabase("SQLite"), oriel });
   const thread = threadOn(product);
-  // More than a reader may fall behind, on top of what the sockets' buffers take.
-  const reply = { text: `${"x".repeat(19_999)} `, repeat: 1200 };
+  // Said twice: once to fill the sockets' buffers, and once to leave the readers too far behind.
+  const reply = { text: `${"x".repeat(19_999)} `, repeat: 600 };
 
   const called = once(partner.events, "call");
-  const stalled = [await thread.post("run", message([{ calls: [work("go", { hold: true })] }, reply]))];
+  const stalled = [await thread.post("run", message([{ ...reply, calls: [work("go", { hold: true })] }, reply]))];
   await called;
   for (let reader = 0; reader < 2; reader++) stalled.push(await thread.post("connect"));
   partner.release("go");
 
   const { replies, notices } = await thread.reopen();
-  expect([replies.map(({ length }) => length), notices]).toEqual([[reply.text.length * reply.repeat], []]);
+  expect([replies.map(({ length }) => length), notices]).toEqual([[12_000_000, 12_000_000], []]);
   // A reader has one second in which to catch up, and reading is the only way to see that it has passed.
   await sleep(1100);
   await threadOn(product, "other").expectNextTurn();

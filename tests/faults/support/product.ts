@@ -53,6 +53,11 @@ export function forkProduct({ heapMiB, main, cleanUp = onTestFinished }: Process
       await loaded;
       child.send(options);
       const url = await nextMessage();
+      // A turn waits only briefly for a partner's first answer, and on a loaded machine would go on without its tools.
+      if (Object(options.oriel).servers?.partner) {
+        const headers = { "x-user": "ann", "content-type": "application/json" };
+        await (await fetch(`${url}/api/oriel/servers/partner/refresh`, { method: "POST", headers })).text();
+      }
       return {
         url,
         port: Number(new URL(url).port),
