@@ -125,3 +125,17 @@ test("an app's requests that are not tool calls have a rate, and a user's unansw
   await Promise.all(waiting);
   expect((await ask("PUT", "/state", '{"state":{}}')).status).toBe(204);
 });
+
+test("a run with very many faults is refused before CopilotKit describes each", async () => {
+  const { json } = await startHost();
+  const faults = Array(40_000).fill({});
+  for (const fields of [
+    { context: faults },
+    { tools: faults },
+    { messages: faults },
+    { messages: [{ id: "m", role: "user", content: faults }] },
+  ]) {
+    const { message } = await json("/agent/default/run", { body: runBody(fields) });
+    expect(message).toMatch(new RegExp(`^Invalid request\\. ${Object.keys(fields)}: .*1000`));
+  }
+});

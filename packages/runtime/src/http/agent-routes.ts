@@ -12,6 +12,7 @@ import { bufferedStream } from "./buffered-stream.ts";
 import type { CopilotKitHandler } from "./copilotkit.ts";
 import { STREAM_HEADERS } from "./page-events.ts";
 import { readParams, threadIdSchema } from "./params.ts";
+import { runLists } from "./run-lists.ts";
 
 // No sampling, since CopilotKit's chat would not ask the person first.
 const proxiedRequest = z.object({
@@ -24,7 +25,7 @@ const proxiedRequest = z.object({
 const runBody = z.looseObject({
   threadId: threadIdSchema,
   runId: z.string().min(1).max(200),
-  messages: z.array(z.unknown()),
+  ...runLists,
   forwardedProps: z
     .looseObject({
       __proxiedMCPRequest: proxiedRequest.optional(),
