@@ -184,11 +184,11 @@ test("the shell goes on working, whatever a placed app sends", async ({ page, sh
   const app = await visit("Files", "files");
   const handled = await sendAll(page, app, LASTING, SEED + 1000);
   expect(handled).toContain("ai.nimblebrain/upload-files");
-  await endWith(app, SEED);
-  await visit("Tasks", "tasks");
-  if (!(await chat.input.isVisible())) await page.keyboard.press("Control+j");
+  await visit("Billing", "billing");
   await chat.ask("Still there?");
   await expect(chat.messages("user").last()).toContainText("Still there?");
   await expect(chat.messages("assistant").last()).toContainText("Noted.");
+  await endWith(await visit("Billing", "billing"), SEED);
+  await expect(page).toHaveURL(/settings/);
   expect(errors).toEqual([]);
 });

@@ -12,5 +12,6 @@ test("a message that is small to post and endless to read is refused with the ca
   expect(faultWith(Array(200).fill("x".repeat(1e6)))).toContain("characters");
   expect(faultOf({ params: [] as object })).toContain("needs an object");
   expect(faultWith([new Blob(["a"]), Array(50_000).fill("row")])).toBeUndefined();
+  expect(faultOf({ params: { _meta: { progressToken: [] } } })).toContain("progressToken");
   expect(faultOf({})).toBeUndefined();
 });

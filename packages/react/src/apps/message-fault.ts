@@ -5,6 +5,14 @@ const MAX_CHARACTERS = 100_000_000;
 
 const isFields = (value: unknown) => value === undefined || Object.prototype.toString.call(value) === "[object Object]";
 
+/** The bridge would drop these with no answer. */
+function shapeFault(params?: { _meta?: unknown }): string | undefined {
+  if (!isFields(params) || !isFields(params?._meta)) return "needs an object as its `params`, and as their `_meta`";
+  const { progressToken: token = "" } = Object(params?._meta);
+  if (typeof token === "string" || Number.isSafeInteger(token)) return undefined;
+  return "needs a string or an integer as its `progressToken`";
+}
+
 /**
  * Why the host does not read an app's message, if it does not. A few posted bytes can hold a cycle, a list of four
  * billion holes, or one value a billion times over, on which a schema or `JSON.stringify` would freeze the page.
@@ -26,11 +34,5 @@ export function faultOf(message: { params?: { _meta?: unknown } }): string | und
     }
     return undefined;
   }
-  // The bridge would drop these with no answer.
-  return (
-    walk(message, 0) ??
-    (isFields(message.params) && isFields(message.params?._meta)
-      ? undefined
-      : "needs an object as its `params`, and as their `_meta`")
-  );
+  return walk(message, 0) ?? shapeFault(message.params);
 }
