@@ -39,7 +39,7 @@ export const DASHBOARD = {
 export async function surroundings(database: string) {
   const board = await modernPartner(() => askingServer(boardServer()));
   const crm = await oauthPartner({
-    issuer: { ttl: { AccessToken: 3600, Grant: 3600, Interaction: 3600, Session: 3600 } },
+    issuer: { ttl: { AccessToken: 3600, AuthorizationCode: 3600, Grant: 3600, Interaction: 3600, Session: 3600 } },
   });
   const folder = dirname(scratchFile("unused"));
   return { database, folder, board: board.url, crm: crm.url, issuer: crm.issuer.url };
