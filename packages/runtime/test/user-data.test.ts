@@ -208,6 +208,23 @@ test("in every tenant, a last admin's workspace passes to its oldest member, and
   expect((await ops.reopen("t2", "cat")).reply).toBe("You said: Hello");
 });
 
+test("a workspace's last member is erased without what former members left in it", async () => {
+  const database = scratchFile("oriel.db");
+  const host = await startWorkspaceHost({ database });
+  const ops = await host.createWorkspace("Ops", { members: ["bob", "cat", "dan"] });
+  await ops.client("t1", "bob").say("Mine");
+  await ops.request("/files?name=a.txt", { user: "cat", body: "Mine", headers: { "content-type": "text/plain" } });
+  for (const user of ["bob", "cat", "dan"]) await ops.request(`/members/${user}`, { method: "DELETE" });
+  const typesOf = async (user: string) => (await recordsIn(host.oriel.exportUser(user))).map(({ type }) => type);
+
+  await host.oriel.eraseUser("ann");
+  expect(await typesOf("bob")).toContain("thread");
+  await host.oriel.eraseUser("bob");
+  expect(await typesOf("cat")).toContain("file");
+  await host.oriel.eraseUser("cat");
+  expect(rowCounts(database)).toEqual({});
+});
+
 test("erasing stops a running turn, and one that failed halfway is finished by the next", async () => {
   const database = scratchFile("oriel.db");
   const called = gate();

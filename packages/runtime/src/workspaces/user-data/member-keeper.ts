@@ -1,5 +1,6 @@
 import { type Keeper, keeperOf } from "@oriel/app-kit/operate";
-import { userIdOf } from "../../membership.ts";
+import { sql as raw } from "kysely";
+import { everybodyIn, userIdOf } from "../../membership.ts";
 import type { Core } from "../core.ts";
 import { lock } from "../members/member-store.ts";
 import { privateId } from "../members/roster.ts";
@@ -41,6 +42,19 @@ export function memberKeeper(core: Core, sql: WorkspaceSql, spaces: Spaces): Kee
       return { heir, isEmpty: others.length === 0 };
     });
 
+  /** Conversations and files of former members, which only their own erasure may delete. */
+  async function holdsOthersData(workspaceId: string, userId: string): Promise<boolean> {
+    const others = sql
+      .selectFrom("oriel_members")
+      .where("workspace_id", "=", workspaceId)
+      .where("user_id", "!=", userId);
+    const ownerIds = others.select(raw<string>`${everybodyIn(workspaceId)} || user_id`.as("owner_id"));
+    const threads = sql.selectFrom("oriel_threads").select("id").where("owner_id", "in", ownerIds);
+    const files = sql.selectFrom("oriel_files").select("id").where("workspace_id", "=", workspaceId);
+    const any = threads.unionAll(files.where("uploader_id", "!=", userId)).limit(1);
+    return (await any.executeTakeFirst()) !== undefined;
+  }
+
   /** An event is sent in its user's name and with their sign-in, so one that is still owed is given up. */
   async function giveUpEvents(userId: string): Promise<void> {
     const intents = sql
@@ -81,7 +95,7 @@ export function memberKeeper(core: Core, sql: WorkspaceSql, spaces: Spaces): Kee
             userId: heir,
           });
         }
-        if (isEmpty) await spaces.removeById(id, user);
+        if (isEmpty && !(await holdsOthersData(id, userId))) await spaces.removeById(id, user);
         else await spaces.afterLeaving(id, userId, user);
         spaces.notify(id, { type: "workspaces-changed" });
       }
