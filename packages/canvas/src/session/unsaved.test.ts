@@ -34,3 +34,13 @@ test("a form that is saved again after a lost answer adds its widget once", asyn
   await session.save(note("note-2"));
   expect(dashboard()).toMatchObject({ revision: 2, widgets: [{ id: "note" }] });
 });
+
+test.each([
+  ["too_many_open", "Try again"],
+  ["too_large", undefined],
+])("an edit that is refused with %s offers %s", async (code, label) => {
+  const { session, link } = await openSession(rig.api, []);
+  link.network = ({ name }, send) => (name === "canvas_edit" ? Promise.reject(new OrielError(code, "No.")) : send());
+  await session.edit(note("one"));
+  expect(session.getState().notice?.action?.label).toBe(label);
+});

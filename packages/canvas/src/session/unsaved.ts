@@ -14,7 +14,8 @@ export interface Attempt {
 export const newEditId = () => `e${crypto.getRandomValues(new Uint32Array(3)).join("-")}`;
 
 /** False if the server has looked at the change and said no. Otherwise it may even have been stored. */
-export const mayPassLater = (error: unknown) => !/^(stale|invalid|too)_|_not_found$/.test(failureOf(error).code);
+export const mayPassLater = (error: unknown) =>
+  !/^(stale|invalid)_|^too_(?!many_open)|_not_found$/.test(failureOf(error).code);
 
 /** A form picks a free id for what it adds, and so another one once its first attempt has turned out to be stored. */
 function withoutIds({ add, variables, ...edit }: Edit) {
