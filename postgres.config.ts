@@ -7,8 +7,7 @@ if (!process.env.ORIEL_TEST_POSTGRES) {
 }
 
 /** They are about models, partners or options, and add no query to the others'. */
-const STORING_LITTLE =
-  "agents,catalogue,doctor-*,facets,history,inspect,live-state-server,options,providers,sampling,skills,tool-search";
+const STORING_LITTLE = "agents,catalogue,doctor-*,facets,history,inspect,options,providers,sampling,skills,tool-search";
 
 // The suites that store anything, with a PostgreSQL schema wherever they name a SQLite file.
 export default defineConfig({
@@ -29,7 +28,12 @@ export default defineConfig({
       "packages/app-kit/src/{sign-in,connect}/**/*.test.ts",
       "packages/canvas/src/session/*.test.ts",
     ],
-    exclude: [...(base.test?.exclude ?? []), `**/test/**/{${STORING_LITTLE}}.test.ts`],
+    exclude: [
+      ...(base.test?.exclude ?? []),
+      `**/test/**/{${STORING_LITTLE}}.test.ts`,
+      // It calls tools by their bare names, which end in a digest on PostgreSQL, and fakes the driver's timers too.
+      "**/live-state-server.test.ts",
+    ],
     env: { ORIEL_TEST_STORAGE: "postgres" },
     globalSetup: ["tests/postgres-database.ts"],
     // Each worker may hold some forty connections.

@@ -25,7 +25,7 @@ export function plainUser<Fields extends object>(user: Fields): Fields {
   return { ...user, ...Object.fromEntries(getters.map((name) => [name, Reflect.get(user, name)])) };
 }
 
-// Loose, so that the product's own fields, such as a role, reach its callbacks. SQLite would cut an id at a NUL.
+// Loose, so that the product's own fields, such as a role, reach its callbacks.
 const identity = z.looseObject({ id: z.union([z.string().regex(/^[^\0]+$/), z.int().transform(String)]) });
 
 /** The user that the product's callback `source` returned, or that its code passed in, as plain data. */

@@ -4,7 +4,6 @@ import { StreamableHTTPClientTransport as OldTransport } from "@modelcontextprot
 import express from "express";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
-import { ON_POSTGRES } from "../../../../tests/postgres.ts";
 import { createApp, defineAction } from "../server/index.ts";
 import { identify, listen, queryOf, ticketIn, travel } from "./product.test.fixture.ts";
 
@@ -56,7 +55,7 @@ const SDKS: Record<string, any> = {
   },
 };
 
-async function connected(sdkName: string, basePath: string, mount: string, metadata: object) {
+async function connected(sdkName: string, basePath: string, mount: string, metadata: object, send?: unknown) {
   const about = { name: "notes", title: "Notes", description: "Notes." };
   const app = await createApp({ ...about, actions: { whoami }, identify, database: ":memory:", basePath });
   onTestFinished(app.close);
@@ -64,7 +63,7 @@ async function connected(sdkName: string, basePath: string, mount: string, metad
   const base = (await listen(product)).origin + basePath.replace(/\/$/, "");
   const sdk = SDKS[sdkName];
   const { kept, provider } = keeper(metadata);
-  const transport = () => new sdk.Transport(new URL(`${base}/mcp`), { authProvider: provider });
+  const transport = () => new sdk.Transport(new URL(`${base}/mcp`), { authProvider: provider, fetch: send });
 
   const first = transport();
   await expect(sdk.client().connect(first)).rejects.toThrow(/unauthorized/i);
@@ -116,15 +115,22 @@ test("a revoked client stops listening", async () => {
   expect(await subscription.closed).toBe("remote");
 });
 
-// A 1.x client gives up on a 401 that arrives just after another call's refresh, and PostgreSQL may answer in any order.
-test.each(ON_POSTGRES ? ["v2"] : ["v2", "1.x"])(
-  "a %s client stays connected when several calls find its token expired",
-  async (sdk) => {
-    const { client } = await connected(sdk, "/api/notes", "/", {});
-    const call = () => client.callTool({ name: "whoami", arguments: {} });
-    for (const hours of [2, 2]) {
-      travel(hours);
-      for (const result of await Promise.all([call(), call(), call()])) expect(result.structuredContent.id).toBe("ada");
-    }
-  },
-);
+test.each(["v2", "1.x"])("a %s client stays connected when several calls find its token expired", async (sdk) => {
+  // A 1.x client fails a call whose 401 arrives just after another's refresh, so all three get theirs together.
+  const refused: Array<() => void> = [];
+  async function together(url: URL, init: RequestInit) {
+    const response = await fetch(url, init);
+    if (response.status !== 401 || !String(init.body).includes("whoami")) return response;
+    const whole = new Response(await response.text(), response);
+    await new Promise<void>((resolve) => {
+      if (refused.push(resolve) === 3) for (const release of refused.splice(0)) release();
+    });
+    return whole;
+  }
+  const { client } = await connected(sdk, "/api/notes", "/", {}, together);
+  const call = () => client.callTool({ name: "whoami", arguments: {} });
+  for (const hours of [2, 2]) {
+    travel(hours);
+    for (const result of await Promise.all([call(), call(), call()])) expect(result.structuredContent.id).toBe("ada");
+  }
+});
