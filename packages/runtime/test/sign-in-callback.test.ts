@@ -76,7 +76,8 @@ describe("the redirect address", () => {
 
   test("needs `publicUrl` for a page on another origin", async () => {
     const host = await hostOf(await oauthPartner(), { allowedOrigins: ["https://app.example"] });
-    expect((await begin(host, "ann", { origin: "https://app.example" })).message).toContain("`publicUrl`");
+    const { response, message } = await begin(host, "ann", { origin: "https://app.example" });
+    expect([response.status, message]).toEqual([400, expect.stringContaining("`publicUrl`")]);
   });
 });
 

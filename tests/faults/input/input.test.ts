@@ -21,7 +21,6 @@ import { badRequests, excessiveRequests } from "./bad-requests.ts";
 import { brokenBytes, type Mutant, mutantsOf, SLIP } from "./mutations.ts";
 
 const HEAP_MIB = 256;
-const NEEDS_OPTION = "needs the option `publicUrl`";
 const TRIES_FOR_EACH_ROW = Number(process.env.ORIEL_FAULTS_TRIES ?? (IS_SHORT ? 3 : 40));
 
 const userOf = ({ access }: Route | Tool) => ({ public: "", admin: "ann" })[access as string] ?? "bob";
@@ -30,9 +29,8 @@ const userOf = ({ access }: Route | Tool) => ({ public: "", admin: "ann" })[acce
 function faultIn(answer: Answer): string | undefined {
   const { status, text } = answer;
   if (status === 0) return "no answer";
-  // Each names its cause: the partner has refused a code, or a forged Host looks like a proxy that needs an option.
+  // It names its cause: the partner has refused a code.
   if (status === 502 && text.includes("history.replaceState") && !SLIP.test(text)) return undefined;
-  if (text.includes(NEEDS_OPTION)) return undefined;
   // The viewer's script has such words in it.
   const isScript = status === 200 && text.length > 200_000;
   if (status >= 500 || (!isScript && SLIP.test(text))) return "an internal failure";

@@ -14,5 +14,5 @@ export function publicOrigin(request: Request, publicUrl: string | undefined): s
   if (isPage && (isSameOrigin || ownHosts(request).includes(new URL(page).host))) return new URL(page).origin;
   if (isLoopback(request.url) && (page === null || (isPage && isLoopback(page)))) return new URL(request.url).origin;
   const message = "Signing in to a partner from a page on another origin needs the option `publicUrl`.";
-  throw new OrielError("invalid_option", message, { status: 500 });
+  throw new OrielError("invalid_request", message);
 }
