@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { EventEmitter } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Kysely, sql } from "kysely";
 import pg from "pg";
 import { messageOf } from "../errors.ts";
@@ -17,6 +18,8 @@ const PING_MS = 5000;
 /** PostgreSQL ends the session of a process that is silent this long, and so frees what it holds. */
 const SILENCE_MS = 30_000;
 const RECONNECT_MS = 250;
+/** What cut us off, such as a restart, may have cut the others too. They have this long to take their locks again. */
+const RETURN_MS = 5000;
 /** NOTIFY takes less than 8,000 bytes. The parts of one statement arrive together and in order. */
 const PARTS = /.{1,7900}/g;
 
@@ -32,6 +35,8 @@ export class PostgresSession {
   #sending: Promise<unknown> = Promise.resolve();
   #timer: NodeJS.Timeout | undefined;
   #isClosed = false;
+  /** When the connection last came back. Infinite while it is lost. */
+  #backAt = Number.NEGATIVE_INFINITY;
 
   constructor(config: pg.ClientConfig, schema: string, logger: Logger) {
     this.#config = config;
@@ -40,9 +45,14 @@ export class PostgresSession {
     this.#logger = logger;
   }
 
-  static async isHeld(database: Kysely<AnyTables>, id: string): Promise<boolean> {
+  async isHeld(database: Kysely<AnyTables>, id: string): Promise<boolean> {
     const free = sql<{ free: boolean }>`select pg_try_advisory_xact_lock_shared(hashtextextended(${id}, 0)) as free`;
-    return !(await free.execute(database)).rows[0]?.free;
+    const askedAt = performance.now();
+    while ((await free.execute(database)).rows[0]?.free) {
+      if (performance.now() > Math.min(askedAt, this.#backAt) + RETURN_MS) return false;
+      await sleep(RECONNECT_MS);
+    }
+    return true;
   }
 
   async open(): Promise<void> {
@@ -139,6 +149,7 @@ export class PostgresSession {
     clearInterval(this.#timer);
     void client.end();
     if (this.#isClosed) return;
+    this.#backAt = Number.POSITIVE_INFINITY;
     this.#logger.warn(`Lost the connection to the database, and reconnecting. ${messageOf(error)}`);
     this.#reconnect();
   }
@@ -148,6 +159,7 @@ export class PostgresSession {
       this.open().then(
         () => {
           if (this.#isClosed) return;
+          this.#backAt = performance.now();
           this.#logger.info("Connected to the database again.");
           // It comes back to this process too.
           this.send({ from: "", topic: GAP, message: null });

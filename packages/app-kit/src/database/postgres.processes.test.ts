@@ -62,4 +62,16 @@ describe.skipIf(!POSTGRES)("on PostgreSQL", () => {
     await a.close();
     expect(await b.processes.isAlive(a.processes.id)).toBe(false);
   });
+
+  test("when all are cut off, as by a restart, none takes another for dead before it can be back", async () => {
+    const { schema, all } = await start("a", "b", "c");
+    const [a, b, c] = all;
+    await c.close();
+    const back = new Promise<void>((resolve) => b.processes.onGap(resolve));
+    await schema.cut("b");
+    await back;
+    await schema.cut("a");
+    const answers = await Promise.all([a, c].map(({ processes }) => b.processes.isAlive(processes.id)));
+    expect(answers).toEqual([true, false]);
+  });
 });

@@ -83,7 +83,7 @@ export async function connectPostgres(address: string, logger: Logger): Promise<
       return {
         id,
         isShared: true,
-        isAlive: async (other) => other === id || PostgresSession.isHeld(sql, other),
+        isAlive: async (other) => other === id || opened.isHeld(sql, other),
         channel: (name) => ({
           send: (message) => opened.send({ from: id, topic: `${service} ${name}`, message }),
           listen: (listener) =>

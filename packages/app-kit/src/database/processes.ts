@@ -13,7 +13,7 @@ export interface Processes {
   readonly id: string;
   /** Whether there can be others. */
   readonly isShared: boolean;
-  /** False as soon as a process has died, and soon after it has frozen or lost the database. */
+  /** False as soon as a process has died, and soon after it has frozen or lost the database. After an outage it waits a moment. */
   isAlive(id: string): Promise<boolean>;
   channel<Message>(name: string): Channel<Message>;
   /** Calls back when messages may have been lost, so that whatever they keep fresh is read again. */
