@@ -16,7 +16,7 @@ import {
   text,
 } from "../support/partners.ts";
 import { sharedDatabase } from "../support/processes.ts";
-import { gate } from "../support/serve.ts";
+import { gate, serve } from "../support/serve.ts";
 
 afterEach(() => void vi.useRealTimers());
 
@@ -28,12 +28,13 @@ const SDKS: Record<string, any[]> = {
 async function setUp(sdk: string) {
   const [Server, Transport] = SDKS[sdk];
   const meeting = { ...gate(), ids: [] as number[] };
+  const called: any[] = [];
   function counter() {
     const mcp = new Server({ name: "counter", version: "1" });
     let count = 0;
     const tool = (name: string, answer: (context: any) => unknown, more = {}) =>
       mcp.registerTool(name, more, async (context: any) => text(String(await answer(context))));
-    tool("count", () => ++count);
+    tool("count", () => called.push(mcp.server) && ++count);
     tool("show", () => ++count, { _meta: { ui: { resourceUri: APP_URI } } });
     tool("unlock", () => void tool("secret", () => "secret"));
     tool("meet", async (context) => {
@@ -57,7 +58,7 @@ async function setUp(sdk: string) {
     await reaches(host, "ready", "nobody");
     return host;
   }
-  return { partner, meeting, database, a: await start(), b: await start() };
+  return { partner, meeting, called, database, a: await start(), b: await start() };
 }
 
 describe.skipIf(!POSTGRES)("a session with a partner", () => {
@@ -105,6 +106,33 @@ describe.skipIf(!POSTGRES)("a session with a partner", () => {
     });
     expect(await confirmOnB("after-a-has-gone")).toBe("decline");
     expect(await ask(b, "s__secret")).toBe("secret");
+  });
+
+  test("is begun anew although several processes store ones that the server has forgotten", async () => {
+    const { sessions, handle } = sessionHandler();
+    const database = await sharedDatabase();
+    let rivals = 0;
+    const partner = await serve(async (req, res) => {
+      if (!req.headers["mcp-session-id"] && rivals-- > 0) {
+        await database.rows("insert into oriel_partner_sessions select * from forgotten on conflict do nothing");
+      }
+      await handle(req, res);
+    });
+    const host = await startHost({ ...database.next(), servers: { s: { url: partner.url } } });
+    await ask(host, "s__count");
+    await database.rows("create table forgotten as select * from oriel_partner_sessions");
+    sessions.clear();
+    rivals = 6;
+    expect(await ask(host, "s__count")).toBe("1");
+    expect(rivals).toBeLessThan(0);
+  });
+
+  test("refuses a question that comes while no process has a call open", async () => {
+    const { partner, called, a } = await setUp("1.x");
+    await eventually(() => expect(partner.streams.size).toBe(2));
+    await ask(a, "s__count");
+    const form = { message: "Sure?", requestedSchema: { type: "object", properties: {} } };
+    await expect(called[0].elicitInput(form)).rejects.toThrow("nobody can be asked");
   });
 
   test("goes on while any process uses it, and ends when none has for half an hour", async () => {

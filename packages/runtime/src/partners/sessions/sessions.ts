@@ -12,8 +12,11 @@ import type { ServerEntry } from "../server-entries.ts";
 import { type Handshake, type SessionFilter, SessionStore, type StoredSession } from "./session-store.ts";
 import type { SharedSession } from "./shared-session.ts";
 
-/** Each further try means that another process began a session meanwhile, and that the server forgot it at once. */
-const MAX_TRIES = 4;
+/**
+ * After a server's restart, each other process may store its unused session, which the server has forgotten too.
+ * Each of those costs two tries: one that loses the place to it, and one that removes it.
+ */
+const MAX_TRIES = 40;
 
 /** How a server is reached, and under whose credential. */
 export interface Reach {

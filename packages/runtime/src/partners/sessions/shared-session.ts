@@ -6,6 +6,10 @@ import { SessionTransport } from "./session-transport.ts";
 const TOUCH_MS = 60_000;
 /** While it is in use, this often we ask for a stream whose holder may have died. */
 const LISTEN_MS = 2000;
+/** A question that no other connection has taken in this time is left to our own client, which refuses it. */
+const TAKE_MS = 5000;
+/** Goes only between a session's connections. */
+const TAKEN = "oriel/taken";
 const PASSED_ON_PER_MINUTE = 600;
 /** A server may send these outside the call that they belong to, and so to whichever process has the stream. */
 const OF_A_CALL = /^(elicitation\/create|notifications\/(progress|cancelled))$/;
@@ -23,6 +27,8 @@ export interface SessionEvents {
 export class SharedSession {
   private touchedAt: number;
   private listenedAt = 0;
+  /** The questions that were passed on, by their id. */
+  private readonly untaken = new Map<unknown, NodeJS.Timeout>();
   private readonly rate = new RateLimit();
   private readonly transport: GuardedTransport;
   private readonly events: SessionEvents;
@@ -50,7 +56,12 @@ export class SharedSession {
 
   /** Takes what the server sent to another process. Any process can answer in the session. */
   hear(message: JSONRPCMessage): void {
-    if (isListChange(message) || this.transport.isCalling) this.transport.onmessage?.(message);
+    if ("method" in message && message.method === TAKEN) {
+      this.settle(message.params?.id);
+    } else if (isListChange(message) || this.transport.isCalling) {
+      if ("id" in message) this.events.passOn({ jsonrpc: "2.0", method: TAKEN, params: { id: message.id } });
+      this.transport.onmessage?.(message);
+    }
   }
 
   /** The session has been ended, here or elsewhere. */
@@ -59,6 +70,7 @@ export class SharedSession {
   }
 
   leave(): void {
+    for (const id of this.untaken.keys()) this.settle(id);
     this.events.onLeft();
   }
 
@@ -66,7 +78,23 @@ export class SharedSession {
   private divert(message: JSONRPCMessage): boolean {
     const isOthers = "method" in message && OF_A_CALL.test(message.method) && !this.transport.isCalling;
     if (!(isOthers || isListChange(message)) || !this.rate.take("", PASSED_ON_PER_MINUTE)) return false;
-    return this.events.passOn(message) && isOthers;
+    const id = "id" in message ? message.id : undefined;
+    if (isOthers && id !== undefined) {
+      const keep = () => {
+        this.settle(id);
+        this.transport.onmessage?.(message);
+      };
+      this.settle(id);
+      this.untaken.set(id, setTimeout(keep, TAKE_MS).unref());
+    }
+    if (this.events.passOn(message)) return isOthers;
+    this.settle(id);
+    return false;
+  }
+
+  private settle(id: unknown): void {
+    clearTimeout(this.untaken.get(id));
+    this.untaken.delete(id);
   }
 }
 
