@@ -153,6 +153,23 @@ describe.skipIf(!POSTGRES)("workspaces in two processes", () => {
     expect([await statuses(other, id), state.calls]).toEqual([["done"], 2]);
   });
 
+  test("shutting down while a task's end is being recorded survives a failing database", async () => {
+    const { a, b, database } = await setUp({ workspaces: { builtIn: { conversations: false, files: false } } });
+    await b.oriel.close();
+    await database.rows(`create function slowly() returns trigger language plpgsql as $$
+      begin perform pg_sleep(2); return new; end $$;
+      create trigger slowly before update on oriel_schedule_runs for each row when (new.status = 'done')
+      execute function slowly()`);
+    const app = await openBuiltIn(a.ops, "schedules");
+    const { id } = await app("create_own_task", { name: "Hi", prompt: "Hi", cron: "0 9 1 1 *", timeZone: "UTC" });
+    await app("run_task", { id });
+    const ended = "select 1 from oriel_threads join oriel_schedule_runs using (id) where run_holder is null";
+    await eventually(async () => expect(await database.rows(ended)).toHaveLength(1));
+    await database.rows("alter table oriel_threads rename run_holder to unreadable");
+    await a.oriel.close();
+    expect(await database.rows("select status from oriel_schedule_runs")).toEqual([{ status: "done" }]);
+  });
+
   test("a 2025 client's approval and cancellation reach the process that has its call", async () => {
     const { state, server } = waiting();
     const { a, b } = await setUp({ servers: { w: { server, approval: { wait: "ask" } } }, workspaces: NO_BUILT_INS });

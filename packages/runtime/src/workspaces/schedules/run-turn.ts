@@ -37,7 +37,8 @@ export async function runTurn(core: Core, user: User, run: TakenRun, signal: Abo
   signal.throwIfAborted();
   // Nothing of it has run, so another process can take it.
   if (runs.isDraining) return { status: "waiting" };
-  signal.addEventListener("abort", () => void runs.stop(user, threadId));
+  // It can fail only once the turn has ended here, when it asks the database whether another process has one.
+  signal.addEventListener("abort", () => void runs.stop(user, threadId).catch(() => {}));
   const refused = new Set<string>();
   let ending: Outcome | undefined;
   let named: Promise<unknown> | undefined;
