@@ -94,7 +94,10 @@ test("a newcomer plays the suggestions, assigns a seat, and finds it all after a
 });
 
 test("on a phone, the apps menu opens an attached server's app and asks for arguments", async ({ page, serve }) => {
+  let letClockAnswer = () => {};
+  const mayAnswer = new Promise<void>((resolve) => (letClockAnswer = resolve));
   const clock = createServer(async (req, res) => {
+    await mayAnswer;
     const transport = new NodeStreamableHTTPServerTransport({ sessionIdGenerator: undefined });
     await createClockServer().connect(transport);
     await transport.handleRequest(req, res);
@@ -107,6 +110,9 @@ test("on a phone, the apps menu opens an attached server's app and asks for argu
     await person.signIn(lab.url);
 
     await page.getByRole("button", { name: "Apps" }).click();
+    // The open menu learns of a server that answers late.
+    await expect(page.getByRole("menu").getByRole("group").filter({ hasText: "clock" })).toBeVisible();
+    letClockAnswer();
     await page.getByRole("menuitem", { name: "Get Time" }).click();
     // An attached server is not trusted, and this tool has no annotations.
     await page.getByRole("button", { name: "Allow once" }).click();

@@ -1,8 +1,8 @@
-import { useOrielChat } from "@oriel/react";
+import { useOrielChat, useServers } from "@oriel/react";
 import type { ServerSummary } from "@oriel/runtime/wire";
 import * as Menu from "@radix-ui/react-dropdown-menu";
 import { AppWindow, LayoutGrid } from "lucide-react";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import { openAppMessage } from "../../model/prompts.ts";
 import { api, RUNTIME_URL } from "../api.ts";
 import { ArgumentsDialog } from "./arguments-dialog.tsx";
@@ -27,33 +27,42 @@ function ServerApps({ server, onPick }: { server: ServerSummary; onPick(tool: Ap
   );
 }
 
+/** Reads the servers' tools again whenever their status changes, since one may answer late. */
+function AllApps({ threadId, onPick }: { threadId: string; onPick(tool: AppTool): void }) {
+  const { servers, error } = useServers();
+  const [listing, setListing] = useState<{ servers?: ServerSummary[]; note?: string }>({ note: "Loading…" });
+  useEffect(() => {
+    if (!servers && !error) return;
+    let isCurrent = true;
+    api<ServerSummary[]>(`${RUNTIME_URL}/servers?${new URLSearchParams({ threadId })}`).then(
+      (found) => isCurrent && setListing({ servers: found }),
+      (failure: Error) => isCurrent && setListing({ note: failure.message }),
+    );
+    return () => {
+      isCurrent = false;
+    };
+  }, [threadId, servers, error]);
+  if (listing.note) return <p className="menu-note">{listing.note}</p>;
+  return listing.servers?.map((server) => <ServerApps key={server.serverId} server={server} onPick={onPick} />);
+}
+
 /** Opens any attached server's app. It asks the model to, so the call takes the same path as any other. */
 export function AppsMenu() {
   const { threadId = "", isRunning, send } = useOrielChat();
-  const [listing, setListing] = useState<{ servers?: ServerSummary[]; note?: string }>({ note: "Loading…" });
   const [asking, setAsking] = useState<AppTool>();
 
-  function refresh() {
-    api<ServerSummary[]>(`${RUNTIME_URL}/servers?${new URLSearchParams({ threadId })}`).then(
-      (servers) => setListing({ servers }),
-      (error: Error) => setListing({ note: error.message }),
-    );
-  }
   const open = (tool: AppTool, args = {}) => send(openAppMessage(tool.name, args));
   const pick = (tool: AppTool) => (fieldsOf(tool).some((field) => field.required) ? setAsking(tool) : open(tool));
 
   return (
     <>
-      <Menu.Root modal={false} onOpenChange={(opened) => opened && refresh()}>
+      <Menu.Root modal={false}>
         <Menu.Trigger className="button quiet" disabled={isRunning}>
           <LayoutGrid /> Apps
         </Menu.Trigger>
         <Menu.Portal>
           <Menu.Content className="menu" align="end" sideOffset={4} collisionPadding={8}>
-            {listing.note && <p className="menu-note">{listing.note}</p>}
-            {listing.servers?.map((server) => (
-              <ServerApps key={server.serverId} server={server} onPick={pick} />
-            ))}
+            <AllApps threadId={threadId} onPick={pick} />
             <Menu.Separator className="menu-separator" />
             <p className="menu-note">
               Attach your own: <code>npm start -- --server id=URL</code>

@@ -14,6 +14,8 @@ export const EntryPoints = memo(function EntryPoints() {
     chat.state,
     ({ threadId, phase, problem }) => phase !== "loading" && !problem && threadId,
   );
+  // A server that answers late brings its entry points.
+  const away = useStore(chat.servers, ({ servers = [] }) => servers.filter(({ status }) => status !== "ready").length);
   useEffect(() => {
     if (!connectedTo) return;
     let current = true;
@@ -25,7 +27,7 @@ export const EntryPoints = memo(function EntryPoints() {
     return () => {
       current = false;
     };
-  }, [chat, connectedTo]);
+  }, [chat, connectedTo, away]);
   const { code } = useOnDemand(loadMenu, entries.length > 0);
   return code && entries.length > 0 ? <code.EntryMenu entries={entries} /> : null;
 });
