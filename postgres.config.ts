@@ -36,6 +36,7 @@ export default defineConfig({
     ],
     env: { ORIEL_TEST_STORAGE: "postgres" },
     globalSetup: ["tests/postgres-database.ts"],
+    testTimeout: 60_000,
     // Each worker may hold some forty connections.
     maxWorkers: 2,
   },

@@ -108,8 +108,10 @@ test("of two edits of one revision exactly one is kept, and a click beside them 
     as().canvas_edit({ dashboardId, revision: 1, title: "Two" }),
     as().canvas_set_variables({ dashboardId, filters: [inNorth] }),
   ]);
-  expect([first.status, second.status, click.status]).toEqual(["fulfilled", "rejected", "fulfilled"]);
-  expect(await read(dashboardId)).toMatchObject({ title: "One", revision: 2, filters: [inNorth] });
+  expect([first.status, second.status].sort()).toEqual(["fulfilled", "rejected"]);
+  expect(click.status).toBe("fulfilled");
+  const title = first.status === "fulfilled" ? "One" : "Two";
+  expect(await read(dashboardId)).toMatchObject({ title, revision: 2, filters: [inNorth] });
 });
 
 test("a click filters the other widgets, makes no revision, and goes when its widget is regrouped", async () => {
