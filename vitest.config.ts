@@ -10,6 +10,7 @@ export default defineConfig({
     include: ["{packages,lab,scripts}/**/*.test.{ts,tsx}", "tests/faults/access/coverage.test.ts"],
     exclude: ["**/node_modules/**", "**/dist/**"],
     testTimeout: 20_000,
+    hookTimeout: 60_000,
     // The default leaves a core idle, which is half of a small machine.
     maxWorkers: "100%",
     // Loading CopilotKit and DuckDB afresh for each file would take a third of the run.
