@@ -1,4 +1,4 @@
-import type { Row, Sample } from "./row.ts";
+import type { Condition, Row, Sample } from "./row.ts";
 import { type Summary, summarise } from "./summarise.ts";
 
 export interface Result extends Pick<Row, "id" | "title" | "unit" | "against" | "goal"> {
@@ -7,6 +7,8 @@ export interface Result extends Pick<Row, "id" | "title" | "unit" | "against" | 
   floor?: Summary;
   /** How many times better Oriel's median is. Below 1, the baseline wins. */
   ratio: number;
+  condition?: Condition;
+  /** Covers the condition too. */
   goalMet?: boolean;
 }
 
@@ -31,7 +33,7 @@ async function takeTurns(row: Row, directory: string) {
     for (let round = 0; round < row.samples; round++) {
       for (const { role, sample } of turns) figures[role].push(await sample());
     }
-    return figures;
+    return { ...figures, condition: contenders.condition?.() };
   } finally {
     for (const cleanUp of cleanUps) await cleanUp();
   }
@@ -45,11 +47,11 @@ function meets(goal: NonNullable<Row["goal"]>, ratio: number, subject: number, b
 /** Runs one row. A single wrong answer fails it, so that a fast failure never counts as a win. */
 export async function measure(row: Row, directory: string): Promise<Result> {
   const { id, title, unit, against, goal } = row;
-  const figures = await takeTurns(row, directory);
+  const { condition, ...figures } = await takeTurns(row, directory);
   const subject = summarise(figures.subject, unit);
   const baseline = summarise(figures.baseline, unit);
   const floor = figures.floor.length > 0 ? summarise(figures.floor, unit) : undefined;
   const ratio = unit === "calls/s" ? subject.median / baseline.median : baseline.median / subject.median;
-  const goalMet = goal && meets(goal, ratio, subject.median, baseline.median);
-  return { id, title, unit, against, goal, subject, baseline, floor, ratio, goalMet };
+  const goalMet = goal && meets(goal, ratio, subject.median, baseline.median) && condition?.isMet !== false;
+  return { id, title, unit, against, goal, subject, baseline, floor, ratio, condition, goalMet };
 }

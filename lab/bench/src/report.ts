@@ -1,5 +1,6 @@
 import { availableParallelism, cpus, loadavg, totalmem } from "node:os";
 import type { Result } from "./measure.ts";
+import type { Report } from "./run-rows.ts";
 import type { Summary } from "./summarise.ts";
 
 const HEADINGS = ["Work", "Unit", "Oriel", "Baseline", "Floor", "Ratio", "Goal", "Samples"];
@@ -19,9 +20,9 @@ function figure(summary?: Summary): string {
   return summary.samples.length > 1 ? `${median} / ${digits.format(summary.p95)}` : median;
 }
 
-function verdict({ goal, goalMet, unit }: Result): string {
+function verdict({ goal, condition, goalMet, unit }: Result): string {
   if (!goal) return "";
-  const outcome = goalMet ? "met" : "missed";
+  const outcome = `${condition ? `${condition.text}, ` : ""}${goalMet ? "met" : "missed"}`;
   if ("ratio" in goal) return `${goal.ratio}x, ${outcome}`;
   return `≤ ${"atMost" in goal ? goal.atMost : `+${goal.atMostMore}`} ${unit}, ${outcome}`;
 }
@@ -46,20 +47,24 @@ export function describeMachine(): string {
   return `${hardware}, ${software}; load average ${loadavg()[0]?.toFixed(1)} at the start.`;
 }
 
-function text(results: Result[], machine: string): string {
+const absences = (missing: Report["missing"]) => missing.map(({ id, reason }) => `No figure for ${id}: ${reason}`);
+
+function text({ results, missing, machine }: Report): string {
   const lines = [HEADINGS, ...results.map(cells)];
   const width = (column: number) => Math.max(...lines.map((line) => line[column]?.length ?? 0));
   const align = (cell: string, column: number) => cell[column < 2 ? "padEnd" : "padStart"](width(column));
-  return [...lines.map((line) => line.map(align).join("  ")), "", LEGEND, machine].join("\n");
+  return [...lines.map((line) => line.map(align).join("  ")), "", LEGEND, machine, ...absences(missing)].join("\n");
 }
 
-function markdown(results: Result[], machine: string): string {
+function markdown({ results, missing, machine }: Report): string {
   const lines = [HEADINGS, HEADINGS.map((_, column) => (column < 2 ? "---" : "--:")), ...results.map(cells)];
-  return [...lines.map((line) => `| ${line.join(" | ")} |`), "", LEGEND, "", machine].join("\n");
+  const table = lines.map((line) => `| ${line.join(" | ")} |`).join("\n");
+  return [table, LEGEND, machine, ...absences(missing)].join("\n\n");
 }
 
-function json(results: Result[], machine: string): string {
-  return JSON.stringify({ machine, results }, null, 2);
-}
+const json = (report: Report) => JSON.stringify(report, null, 2);
+
+/** One result on one line, for the progress. */
+export const brief = (result: Result) => cells(result).slice(1, -1).filter(Boolean).join("  ");
 
 export const formats = { text, markdown, json };

@@ -9,11 +9,19 @@ export interface Scope {
   defer(cleanUp: () => unknown): void;
 }
 
+export interface Condition {
+  /** What was asked and what was found, for the table. */
+  text: string;
+  isMet: boolean;
+}
+
 export interface Contenders {
   subject: Sample;
   baseline: Sample;
   /** The same work with nothing in between, which shows the best that either could do. */
   floor?: Sample;
+  /** A second part of the goal, judged after the last sample. */
+  condition?(): Condition;
 }
 
 /** One line of the table. To add one, write a file in `rows/` and list it in `rows/index.ts`. */
@@ -26,7 +34,7 @@ export interface Row {
   against?: string;
   /** How many times better than the baseline Oriel should be, a ceiling for its figure, or for its excess over the baseline. */
   goal?: { ratio: number } | { atMost: number } | { atMostMore: number };
-  /** It is slow, and runs only when a filter is its whole id. */
+  /** It is slow or says little more than another row, and runs only when a filter is its whole id. */
   isOptIn?: boolean;
   /** Why this machine cannot run it. */
   skip?: string;

@@ -18,7 +18,7 @@ export const firstTokenManyPartners: Row = {
   id: "first-token-20-partners",
   title: "First token, 20 partners 20 ms away",
   goal: { ratio: 50 },
-  samples: 20,
+  samples: 10,
   ...firstToken(20, 20),
 };
 

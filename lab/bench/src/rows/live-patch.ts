@@ -43,7 +43,7 @@ export const livePatch: Row = {
   unit: "ms",
   against: "100 nodes",
   goal: { ratio: 0.5 },
-  samples: 9,
+  samples: 5,
   warmUps: 2,
   async setUp(scope) {
     return { subject: await patchCost(scope, 10_000), baseline: await patchCost(scope, 100) };

@@ -10,7 +10,7 @@ export const longReply: Row = {
   id: "long-reply",
   title: "A whole reply of 2,000 tokens, 1 partner on loopback",
   unit: "ms",
-  samples: 10,
+  samples: 5,
   warmUps: 20,
   setUp: (scope) =>
     onBothHosts(scope, { partners: ["p0"], delayMs: 0 }, (host) => async () => {

@@ -3,7 +3,7 @@ import { randomInt } from "node:crypto";
 import { get } from "../clients/post.ts";
 import { connect } from "../clients/run.ts";
 import type { Row, Scope } from "../row.ts";
-import { DATABASES, type DatabaseKind } from "../services/databases.ts";
+import { DATABASES, type DatabaseKind, SQLITE } from "../services/databases.ts";
 import type { Host } from "../services/hosts.ts";
 import { spawn } from "../services/spawn.ts";
 import { shared } from "../shared.ts";
@@ -78,6 +78,8 @@ function rowsOf(kind: DatabaseKind): Row[] {
         against: "100 threads",
         unit: "ms",
         goal: readsAll ? undefined : { ratio: 0.5 },
+        // Opening does not depend on the owner's other threads, and PostgreSQL takes half a minute to fill once more.
+        isOptIn: owners === 1 && (work === open || kind !== SQLITE),
         skip: kind.skip,
         samples: readsAll ? 3 : 100,
         warmUps: readsAll ? 1 : 200,

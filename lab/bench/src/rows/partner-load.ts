@@ -50,6 +50,7 @@ function manyPartners(servers: "fixed" | "function"): Row {
     against: "Oriel with none",
     unit: "ms",
     goal: { ratio: 0.5 },
+    isOptIn: servers === "fixed",
     samples: 200,
     warmUps: 300,
     async setUp(scope) {

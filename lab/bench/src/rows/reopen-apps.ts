@@ -49,8 +49,7 @@ export const reopenApps: Row = {
     const browser = await openBrowser(scope);
     return onBothHosts(scope, withPages(scope, 20), async (host) => {
       // Stock stores its apps' requests in the thread, so a second opening would be slower than the first.
-      const threads: string[] = [];
-      while (threads.length < WARM_UPS + SAMPLES) threads.push(await threadOfApps(host));
+      const threads = await Promise.all(Array.from({ length: WARM_UPS + SAMPLES }, () => threadOfApps(host)));
       return async () => {
         const page = await browser.newPage();
         await page.waitForTimeout(REST_MS);

@@ -9,6 +9,7 @@ import { BASE_PATH } from "../services/host-options.ts";
 import { spawn } from "../services/spawn.ts";
 
 const BUDGET_LINK = 'nav a[href$="/app/budget"]';
+const AT_ONCE = 8;
 
 declare const elapsed: Promise<number>;
 
@@ -31,7 +32,11 @@ async function withApps(scope: Scope, count: number): Promise<string> {
     assert(response.ok, `${path} answered ${response.status}.`);
     return (await response.json()) as { reviewId: string };
   };
-  for (const serverId of ids) await post("/apps", { reviewId: (await post("/reviews", { serverId })).reviewId });
+  const install = async (serverId: string) =>
+    post("/apps", { reviewId: (await post("/reviews", { serverId })).reviewId });
+  // The budget app is first in the workspace, whatever the order of the others.
+  await install("budget");
+  for (let next = 1; next < count; next += AT_ONCE) await Promise.all(ids.slice(next, next + AT_ONCE).map(install));
   return `${url}/w/personal`;
 }
 
@@ -93,7 +98,7 @@ const returning: Row = {
   unit: "ms",
   against: "its first opening",
   goal: { ratio: 5 },
-  samples: 10,
+  samples: 5,
   warmUps: 1,
   async setUp(scope) {
     const browser = await openBrowser(scope);

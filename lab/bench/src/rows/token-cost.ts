@@ -97,11 +97,12 @@ function againstShortThread(id: string, title: string, prepare?: typeof loadWhol
 const TITLE = "The browser's work for a token at 2,000 messages";
 
 export const tokenCostRows: Row[] = [
-  againstShortThread("token-cost-reopened", `${TITLE}, as reopened`),
+  { ...againstShortThread("token-cost-reopened", `${TITLE}, as reopened`), isOptIn: true },
   againstShortThread("token-cost-loaded", `${TITLE}, all loaded`, loadWholeThread),
   {
     id: "token-cost-stock",
     title: TITLE,
+    isOptIn: true,
     unit: "ms",
     samples: 1,
     warmUps: 0,

@@ -39,15 +39,14 @@ export async function onBothHosts<Work>(
   options: HostsOptions,
   prepare: (host: Host) => Work | Promise<Work>,
 ): Promise<{ subject: Work; baseline: Work; partnersUrl: string }> {
+  const [orielPage, stockPage] = await Promise.all([options.page?.("oriel"), options.page?.("stock")]);
   const partnersUrl = await spawn(scope, "partners", { delayMs: options.delayMs });
   const partners = Object.fromEntries(options.partners.map((id) => [id, `${partnersUrl}/${id}`]));
-  const page = await options.page?.("oriel");
-  // Stock has no search, and the model must get the same tools on both sides.
-  const oriel = await startOriel(scope, { partners, page, searchAbove: 128 }, options.database);
-  const stock = await spawn(scope, "stock", { partners, page: await options.page?.("stock") });
-  return {
-    subject: await prepare(oriel),
-    baseline: await prepare({ side: "stock", url: stock }),
-    partnersUrl,
-  };
+  const [oriel, stock] = await Promise.all([
+    // Stock has no search, and the model must get the same tools on both sides.
+    startOriel(scope, { partners, page: orielPage, searchAbove: 128 }, options.database),
+    spawn(scope, "stock", { partners, page: stockPage }),
+  ]);
+  const [subject, baseline] = await Promise.all([prepare(oriel), prepare({ side: "stock", url: stock })]);
+  return { subject, baseline, partnersUrl };
 }
