@@ -41,7 +41,7 @@ export const SQLITE: DatabaseKind = {
   create: async ({ directory }) => join(directory, `${randomUUID()}.db`),
 };
 
-const POSTGRES: DatabaseKind = {
+export const POSTGRES: DatabaseKind = {
   id: "postgres",
   name: "PostgreSQL",
   skip: whyNoPostgres(),

@@ -62,7 +62,7 @@ for (const { backend, skip, sourceOf } of SOURCES) {
         { seed, numRuns, endOnFailure: true },
       );
       const shared = data.statements.filter(({ path, answers }) => path === "shared" && answers > 1);
-      expect(shared.length > numRuns / 10).toBe(backend !== "PostgreSQL");
+      expect(shared.length).toBeGreaterThan(numRuns / 10);
       expect(data.statements.filter(({ path }) => path === "fallback")).toEqual([]);
     });
 

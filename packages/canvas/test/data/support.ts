@@ -60,7 +60,7 @@ export const BACKENDS = [
     skip: !POSTGRES,
     async sourceOf(select: string) {
       const { schema, pool } = await postgresSchema();
-      await pool.query(`CREATE TABLE "Some rows" AS ${select}`);
+      await pool.query(`CREATE TABLE "Some rows" AS ${select}; ANALYZE "Some rows"`);
       return { postgres: pool, table: `${schema}.Some rows` };
     },
   },

@@ -2,8 +2,9 @@ import type { Budget } from "./budget.ts";
 import type { Condition } from "./query/conditions.ts";
 import type { Plan } from "./query/plan.ts";
 import type { Snapshot } from "./sources/source.ts";
+import { sharePostgresScans } from "./sql/postgres-scan.ts";
 import { plainStatement } from "./sql/select.ts";
-import { rowsOfEach, type SharedScan, sharedStatement, shareScans } from "./sql/shared-scan.ts";
+import { rowsOfEach, type Scan, shareScans } from "./sql/shared-scan.ts";
 import type { Statement } from "./sql/statement.ts";
 import type { Cell } from "./values/cells.ts";
 
@@ -38,9 +39,14 @@ export class StatementBatch {
 
   #send(): void {
     for (const { where, jobs } of this.#waiting.values()) {
-      const { scans, alone } = shareScans(this.#snapshot.relation, jobs);
+      const { relation } = this.#snapshot;
+      const { scans, alone } = (relation.dialect === "postgres" ? sharePostgresScans : shareScans)(
+        relation,
+        where,
+        jobs,
+      );
       for (const scan of scans) {
-        const answers = this.#shared(scan, where);
+        const answers = this.#shared(scan);
         for (const [index, { plan, resolve }] of scan.jobs.entries()) {
           resolve(answers.then((each) => each?.[index] ?? this.#plain(plan, where, "fallback")));
         }
@@ -51,10 +57,10 @@ export class StatementBatch {
   }
 
   /** Gives nothing if the statement fails: one plan may be to blame, so each then has to try alone. */
-  async #shared({ by, jobs }: SharedScan<Job>, where: Condition[]): Promise<Cell[][][] | undefined> {
-    const plans = jobs.map(({ plan }) => plan);
+  async #shared(scan: Scan<Job>): Promise<Cell[][][] | undefined> {
+    const plans = scan.jobs.map(({ plan }) => plan);
     try {
-      const statement = sharedStatement(this.#snapshot.relation, where, by, plans);
+      const statement = scan.statement();
       this.#onStatement?.({ ...statement, path: "shared", answers: plans.length });
       return rowsOfEach(plans, await this.#snapshot.database.read(statement, this.#budget));
     } catch {

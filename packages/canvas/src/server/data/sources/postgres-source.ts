@@ -6,6 +6,7 @@ import { declaredField, type Field, type Storage, storedField } from "../sql/fie
 import type { Relation } from "../sql/select.ts";
 import { identifier, literal } from "../sql/statement.ts";
 import { type Postgres, reasonOf } from "./postgres.ts";
+import { statisticsOf } from "./postgres-statistics.ts";
 import { configOf, expireEvery, newId, requireDeclared, type Source, type SourceContext } from "./source.ts";
 
 /** Starting up is no query, so a tight limit on queries does not apply to it. */
@@ -48,7 +49,14 @@ export async function openPostgres(
   context: SourceContext,
 ): Promise<Source> {
   const { timeZone, closing } = context;
-  const table = `${config.table.split(".").map(identifier).join(".")} AS source`;
+  const name = config.table.split(".").map(identifier).join(".");
+  const table = `${name} AS source`;
+  /** They only choose between ways to the same answer, so the rows are read without them if need be. */
+  const statistics = () =>
+    withBudget(DESCRIBE_TIMEOUT_MS, [closing], (budget) => statisticsOf(database, name, budget)).catch((error) => {
+      if (!closing.aborted) context.logger.warn(`The statistics of ${config.table} could not be read.`, { error });
+      return undefined;
+    });
 
   async function describe(): Promise<Relation> {
     try {
@@ -60,13 +68,14 @@ export async function openPostgres(
       const found = result.fields.slice(0, -1);
       const fields = new Map(found.map((field) => [field.name, fieldFor(field, config, timeZone)]));
       requireDeclared(config.columns, [...fields.keys()]);
-      return { dialect: "postgres", table, fields };
+      return { dialect: "postgres", table, fields, statistics: await statistics() };
     } catch (cause) {
       throw new Error(`The table ${config.table} cannot be read. ${reasonOf(cause)}`, { cause });
     }
   }
 
   let snapshot = { id: newId(), relation: await describe(), database };
+  let described = snapshot.id;
 
   function expire(relation = snapshot.relation): void {
     snapshot = { id: newId(), relation, database };
@@ -75,7 +84,13 @@ export async function openPostgres(
 
   return {
     types: () => snapshot.relation.fields,
-    read: (_, work) => work(snapshot),
+    read(_, work) {
+      const { id, relation } = snapshot;
+      // Only when asked, so that an idle dataset sends nothing. No query waits for them.
+      if (described !== id) void statistics().then((found) => (relation.statistics = found));
+      described = id;
+      return work(snapshot);
+    },
     refresh: async () => expire(await describe()),
     close: expireEvery(config.refreshSeconds, () => expire()),
   };

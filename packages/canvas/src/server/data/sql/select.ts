@@ -18,10 +18,18 @@ export interface Pair {
   table: string;
 }
 
+/** What PostgreSQL knew of a table when it last analysed it. */
+export interface Statistics {
+  /** How many values each column has, and how many days a time spans. */
+  columns: ReadonlyMap<string, { size: number; days: number }>;
+  indexes: ReadonlyArray<readonly string[]>;
+}
+
 /** Rows that a statement can be written against. */
 export interface Relation extends Omit<Writer, "parameters"> {
   table: string;
   pairs?: readonly Pair[];
+  statistics?: Statistics;
 }
 
 /** What a SELECT reads: a dataset's rows, or subtotals of them. */
@@ -29,6 +37,8 @@ export interface Input {
   from: string;
   /** The SQL for an aggregate over the dataset's rows, given how its subtotals would combine. */
   total(aggregate: string, combine: "sum" | "min" | "max"): string;
+  /** The SQL for a key, where the subtotals have other columns than the rows. */
+  key?(key: Key): string;
 }
 
 /**
@@ -45,7 +55,7 @@ function binSql({ parameters }: Writer, field: Field, width: number): string {
   return edge(`(${nearest} - CASE WHEN ${value} < ${edge(nearest)} THEN 1 ELSE 0 END)`);
 }
 
-function keySql(writer: Writer, { column, grain, part, bin }: Key): string {
+export function keySql(writer: Writer, { column, grain, part, bin }: Key): string {
   const field = fieldOf(writer, column);
   if (part) return partField(field, part).sql;
   if (typeof bin === "number") return binSql(writer, field, bin);
@@ -99,7 +109,10 @@ function orderSql(order: Order, prefix: string): string {
 export function selectSql(writer: Writer, input: Input, plan: Plan, prefix = "r", extra = ""): string {
   const { keys, figures, grouped, sort, limit, order, maxRows, offset = 0 } = plan;
   const count = (value: number) => writer.parameters.add(value, "BIGINT");
-  const outputs = [...keys.map((key) => keySql(writer, key)), ...figures.map((one) => figureSql(writer, input, one))];
+  const outputs = [
+    ...keys.map((key) => input.key?.(key) ?? keySql(writer, key)),
+    ...figures.map((one) => figureSql(writer, input, one)),
+  ];
   const own = outputs.map((output, index) => `${output} AS ${prefix}${index}`).join(", ");
   const more = (countsItself(plan) ? `, count(*) OVER () AS ${prefix}total` : "") + extra;
   const groups = grouped && keys.length > 0 ? ` GROUP BY ${keys.map((_, index) => index + 1).join(", ")}` : "";

@@ -18,12 +18,19 @@ const MOST_SUBTOTALS = 131_072;
 /** Each row of the answer has a column for every plan. */
 const MOST_PLANS = 16;
 
-export interface SharedScan<Job> {
+/** Jobs that one statement answers, in this order. */
+export interface Scan<Job> {
+  jobs: Job[];
+  statement(): Statement;
+}
+
+interface SharedScan<Job> {
   by: Compact[];
   jobs: Job[];
 }
 
-const combines = ({ op, per }: Figure): boolean => op !== "countDistinct" && !FRACTIONS[op] && (!per || combines(per));
+export const combines = ({ op, per }: Figure): boolean =>
+  op !== "countDistinct" && !FRACTIONS[op] && (!per || combines(per));
 const union = (by: readonly Compact[]) => [...new Map(by.map((compact) => [compact.sql, compact])).values()];
 
 /** What a scan groups by: the columns, with a pair's code in place of its two. */
@@ -43,7 +50,7 @@ function compactOf(relation: Relation, { column, grain, part }: Key): Compact | 
 
 /** The columns whose subtotals answer a plan, if there are such. */
 function needsOf(relation: Relation, { grouped, keys, figures }: Plan): Compact[] | undefined {
-  if (relation.dialect !== "duckdb" || !grouped || !figures.every(combines)) return undefined;
+  if (!grouped || !figures.every(combines)) return undefined;
   const compacts = keys.map((key) => compactOf(relation, key));
   if (!compacts.every((compact) => compact !== undefined)) return undefined;
   const by = union(compacts);
@@ -51,7 +58,11 @@ function needsOf(relation: Relation, { grouped, keys, figures }: Plan): Compact[
 }
 
 /** Sorts jobs that have the same conditions into shared scans, and those that are better off alone. */
-export function shareScans<Job extends { plan: Plan }>(relation: Relation, jobs: readonly Job[]) {
+export function shareScans<Job extends { plan: Plan }>(
+  relation: Relation,
+  where: readonly Condition[],
+  jobs: readonly Job[],
+) {
   const sizeOf = (by: readonly Compact[]) => scanned(relation, by).size;
   const scans: SharedScan<Job>[] = [];
   const alone: Job[] = [];
@@ -72,7 +83,10 @@ export function shareScans<Job extends { plan: Plan }>(relation: Relation, jobs:
   const gains = ({ jobs: all }: SharedScan<Job>) =>
     all.length > 1 || all.some(({ plan }) => plan.keys.some(({ grain, part, bin }) => grain || part || bin));
   return {
-    scans: scans.filter(gains),
+    scans: scans.filter(gains).map(({ by, jobs: own }): Scan<Job> => {
+      const plans = own.map(({ plan }) => plan);
+      return { jobs: own, statement: () => sharedStatement(relation, where, by, plans) };
+    }),
     alone: [...alone, ...scans.filter((scan) => !gains(scan)).flatMap((scan) => scan.jobs)],
   };
 }
