@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { DuckDBInstance } from "@duckdb/node-api";
-import { createCanvasServer, type Filter } from "@oriel/canvas/server";
+import { createCanvasServer, type DatasetConfig, type Filter } from "@oriel/canvas/server";
 import { FLIGHTS, flightWidgets, WIDGETS } from "../flights.ts";
 import type { Row, Scope } from "../row.ts";
 
@@ -23,10 +23,32 @@ async function timed<T>(work: () => Promise<T>): Promise<[number, T]> {
   return [performance.now() - start, result];
 }
 
-async function setUp({ variable, filterOf }: Choice, { directory, defer }: Scope) {
+/** Where the flights are: for the canvas, and for the plain queries, each of which has a connection of its own. */
+export interface Store {
+  dataset: DatasetConfig;
+  queries: Array<{ sql: string; read(sql: string): Promise<unknown[][]> }>;
+}
+
+async function inDuckDb({ defer }: Scope): Promise<Store> {
+  const plain = await DuckDBInstance.create(":memory:");
+  defer(() => plain.closeSync());
+  const queries = await Promise.all(
+    WIDGETS.map(async ([, , sql]) => {
+      const connection = await plain.connect();
+      defer(() => connection.closeSync());
+      return { sql, read: async (text: string) => (await connection.runAndReadAll(text)).getRows() };
+    }),
+  );
+  await queries[0]?.read(`CREATE TABLE flights AS FROM read_parquet('${FLIGHTS.replaceAll("'", "''")}')`);
+  return { dataset: { file: FLIGHTS }, queries };
+}
+
+export async function filterSides({ variable, filterOf }: Choice, { dataset, queries }: Store, { directory, defer }: Scope) {
+  const ranked = await queries[0]?.read("SELECT origin FROM flights GROUP BY 1 ORDER BY count(*) DESC, 1");
+  const origins = ranked?.map(String) ?? [];
   const canvas = await createCanvasServer({
     identify: () => null,
-    datasets: { flights: { file: FLIGHTS } },
+    datasets: { flights: dataset },
     database: join(directory, "canvas-filter.db"),
   });
   defer(() => canvas.close());
@@ -36,16 +58,6 @@ async function setUp({ variable, filterOf }: Choice, { directory, defer }: Scope
     widgets: flightWidgets(),
     variables: [{ id: "choice", dataset: "flights", ...variable }],
   });
-
-  const plain = await DuckDBInstance.create(":memory:");
-  defer(() => plain.closeSync());
-  const queries = await Promise.all(WIDGETS.map(async ([, , sql]) => ({ sql, connection: await plain.connect() })));
-  for (const { connection } of queries) defer(() => connection.closeSync());
-  const loader = await plain.connect();
-  await loader.run("CREATE TABLE flights AS FROM read_parquet($1)", [FLIGHTS]);
-  const ranked = await loader.runAndReadAll("SELECT origin FROM flights GROUP BY 1 ORDER BY count(*) DESC, 1");
-  const origins = ranked.getRows().map(String);
-  loader.closeSync();
 
   const answers = new Map<number, string>();
   function compare(sample: number, tables: unknown[][][]): void {
@@ -70,8 +82,7 @@ async function setUp({ variable, filterOf }: Choice, { directory, defer }: Scope
     },
     async baseline() {
       const from = `FROM flights WHERE ${filterOf(sample, origins)[1]}`;
-      const read = async ({ sql, connection }: (typeof queries)[number]) =>
-        (await connection.runAndReadAll(sql.replace("FROM", from))).getRows();
+      const read = (query: Store["queries"][number]) => query.read(query.sql.replace("FROM", from));
       const [inTurn] = await timed(async () => {
         for (const query of queries) await read(query);
       });
@@ -82,7 +93,7 @@ async function setUp({ variable, filterOf }: Choice, { directory, defer }: Scope
   };
 }
 
-function rowFor(id: string, filter: string, choice: Choice): Row {
+function rowFor({ id, filter, ...choice }: (typeof CHOICES)[number]): Row {
   return {
     id: `canvas-filter-${id}`,
     title: `A new filter on six widgets, 3 million rows: ${filter}`,
@@ -91,33 +102,39 @@ function rowFor(id: string, filter: string, choice: Choice): Row {
     goal: { ratio: 2 },
     samples: 30,
     warmUps: 10,
-    setUp: (scope) => setUp(choice, scope),
+    setUp: async (scope) => filterSides(choice, await inDuckDb(scope), scope),
   };
 }
 
 const dayOf2001 = (day: number) => new Date(Date.UTC(2001, 0, day)).toISOString().slice(0, 10);
 
-export const canvasFilterRows = [
-  rowFor("origin", "one airport", {
+export const CHOICES: Array<Choice & { id: string; filter: string }> = [
+  {
+ id: "origin", filter: "one airport",
     variable: { type: "select", column: "origin" },
     filterOf: (sample, origins) => [{ in: [origins[sample] ?? ""] }, `origin = '${origins[sample]}'`],
-  }),
-  rowFor("month", "30 days", {
+  },
+  {
+ id: "month", filter: "30 days",
     variable: { type: "dateRange", column: "date" },
     filterOf(sample) {
       const [gte, lt] = [dayOf2001(sample), dayOf2001(sample + 30)];
       return [{ gte, lt }, `date >= '${gte}' AND date < '${lt}'`];
     },
-  }),
-  rowFor("quarter", "a quarter of the rows", {
+  },
+  {
+ id: "quarter", filter: "a quarter of the rows",
     variable: { type: "numberRange", column: "distance" },
     filterOf: (sample) => [
       { gte: 500 + sample, lte: 900 + sample },
       `distance BETWEEN ${500 + sample} AND ${900 + sample}`,
     ],
-  }),
-  rowFor("most", "nine rows in ten", {
+  },
+  {
+ id: "most", filter: "nine rows in ten",
     variable: { type: "numberRange", column: "distance" },
     filterOf: (sample) => [{ gte: 160 + sample }, `distance >= ${160 + sample}`],
-  }),
+  },
 ];
+
+export const canvasFilterRows = CHOICES.map(rowFor);

@@ -5,6 +5,7 @@ import { appReady, appReadyInstant } from "./app-ready.ts";
 import { appThroughput } from "./app-throughput.ts";
 import { appUpload } from "./app-upload.ts";
 import { canvasFilterRows } from "./canvas-filter.ts";
+import { canvasPostgresRows } from "./canvas-postgres.ts";
 import { canvasViewer } from "./canvas-viewer.ts";
 import { closedPopup } from "./closed-popup.ts";
 import { csvReadyRows } from "./csv-ready.ts";
@@ -41,6 +42,7 @@ export const rows: Row[] = [
   ...tokenCostRows,
   appUpload,
   ...canvasFilterRows,
+  ...canvasPostgresRows,
   canvasViewer,
   ...csvReadyRows,
   ...actionCallRows,
