@@ -20,6 +20,7 @@ import { partnerLoadRows } from "./partner-load.ts";
 import { reopenApps } from "./reopen-apps.ts";
 import { appScript, chatScript } from "./script-size.ts";
 import { shellRows } from "./shell.ts";
+import { streamedMarkdown } from "./streamed-markdown.ts";
 import { tokenCostRows } from "./token-cost.ts";
 import { uiToolTurn } from "./ui-tool-turn.ts";
 
@@ -39,6 +40,7 @@ export const rows: Row[] = [
   appReadyInstant,
   reopenApps,
   ...shellRows,
+  streamedMarkdown,
   ...tokenCostRows,
   appUpload,
   ...canvasFilterRows,

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import type { Browser, Page } from "@playwright/test";
 import { openBrowser, withPages } from "../browser/browser-hosts.ts";
 import { ChatPage } from "../browser/chat-page.ts";
+import { workOfTurn } from "../browser/main-thread.ts";
 import { Thread } from "../clients/thread.ts";
 import type { Row, Sample, Scope } from "../row.ts";
 import { type Host, onBothHosts } from "../services/hosts.ts";
@@ -13,8 +14,6 @@ const SHORT = 4;
 const TOKENS = 60;
 /** A real model's pace, at which each token gets a frame of its own. */
 const PAUSE_MS = 20;
-
-const RUNNING = { oriel: '[data-oriel-chat][data-state="running"]', stock: '[data-copilot-running="true"]' };
 
 /** Oriel's long thread takes 1,000 real turns, so the rows of one run share it. */
 const longThreads = new Map<string, string>();
@@ -51,26 +50,13 @@ async function streaming(browser: Browser, host: Host, threadId: string, prepare
   page.setDefaultTimeout(60_000);
   await chat.reopen(threadId);
   await prepare?.(page);
-  const devtools = await page.context().newCDPSession(page);
-  await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
-  const busyMs = async () => {
-    await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
-    const { metrics } = await devtools.send("Performance.getMetrics");
-    return 1000 * (metrics.find(({ name }) => name === "TaskDuration")?.value ?? Number.NaN);
-  };
   let tokens = TOKENS;
   const sample: Sample = async () => {
     // A reply of its own length cannot be mistaken for the one before.
     tokens++;
-    await chat.type(`write ${tokens} ${PAUSE_MS}`);
-    const before = await busyMs();
-    const response = page.waitForResponse(/\/run$/);
-    await page.keyboard.press("Enter");
-    await (await response).finished();
-    await page.waitForFunction((selector) => !document.querySelector(selector), RUNNING[host.side]);
-    const elapsed = (await busyMs()) - before;
+    const { busyMs } = await workOfTurn(chat, host, `write ${tokens} ${PAUSE_MS}`);
     assert.equal((await chat.reply(/./).last().locator("p").innerText()).trim(), words(tokens));
-    return elapsed / tokens;
+    return busyMs / tokens;
   };
   return sample;
 }

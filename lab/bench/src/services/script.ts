@@ -1,4 +1,5 @@
 import type { ScriptPrompt, ScriptStep } from "@oriel/runtime/testing";
+import { reportText } from "./report-text.ts";
 
 export const words = (count: number): string => Array.from({ length: count }, (_, index) => `w${index}`).join(" ");
 
@@ -25,13 +26,15 @@ async function meet(count: number, tag: string): Promise<ScriptStep> {
 }
 
 /**
- * The model of both sides. It knows `write <count> [pause in ms]`, `call <tool> [text]`, which is instant,
+ * The model of both sides. It knows `write <count> [pause in ms]`, `report` likewise for markdown,
+ * `call <tool> [text]`, which is instant,
  * `compose <tool>`, which takes time to write the call, and `meet <turns> <tag>`.
  */
 export function script({ userText, messages, tools, results }: ScriptPrompt): ScriptStep | Promise<ScriptStep> {
   const [verb, object = "", text] = userText.split(" ");
   if (verb === "meet") return meet(Number(object), text ?? "");
   if (verb === "write") return { text: words(Number(object)), delayMs: Number(text ?? 0) };
+  if (verb === "report") return { text: reportText(Number(object)).text, delayMs: Number(text ?? 0) };
   // CopilotKit's agent adds tools of its own, for shared state.
   const partnerTools = tools.filter(({ name }) => !name.startsWith("AGUI"));
   if (verb !== "call" && verb !== "compose")
