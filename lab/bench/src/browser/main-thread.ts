@@ -12,7 +12,9 @@ export interface TurnWork {
 
 function watchLongTasks(): number[] {
   const durations: number[] = [];
-  const observer = new PerformanceObserver((list) => durations.push(...list.getEntries().map(({ duration }) => duration)));
+  const observer = new PerformanceObserver((list) =>
+    durations.push(...list.getEntries().map(({ duration }) => duration)),
+  );
   observer.observe({ entryTypes: ["longtask" as never] });
   return durations;
 }

@@ -36,5 +36,11 @@ const tokensOf = (text: string) => text.split(/(?<=\s)(?=\S)/);
 export function reportText(tokens: number): { text: string; sections: number } {
   const sections = Math.floor((tokens - 1) / tokensOf(section(0)).length);
   const body = Array.from({ length: sections }, (_, index) => section(index + 1)).join("");
-  return { text: `${body}${"and so on ".repeat(tokens).split(" ", tokens - tokensOf(body).length - 1).join(" ")} done.`, sections };
+  return {
+    text: `${body}${"and so on "
+      .repeat(tokens)
+      .split(" ", tokens - tokensOf(body).length - 1)
+      .join(" ")} done.`,
+    sections,
+  };
 }

@@ -1,5 +1,6 @@
-import { Lexer, type Token } from "marked";
-import { memo } from "react";
+import type { Token } from "marked";
+import { memo, useState } from "react";
+import { growingLexer, lex } from "./lex.ts";
 import { closeOpenMarks } from "./open-marks.ts";
 import { renderToken } from "./render-tokens.tsx";
 
@@ -9,9 +10,10 @@ const Block = memo(
   (before, after) => before.token.raw === after.token.raw && before.definitions === after.definitions,
 );
 
-/** GitHub-flavoured markdown. While it streams, only the last block is rendered again. */
+/** GitHub-flavoured markdown. While it streams, only the last block is read and rendered again. */
 export function Markdown({ text, streaming = false }: { text: string; streaming?: boolean }) {
-  const tokens = Lexer.lex(streaming ? closeOpenMarks(text) : text, { gfm: true, breaks: true });
-  const definitions = JSON.stringify(tokens.links);
+  const [lexGrowing] = useState(growingLexer);
+  const { tokens, links } = streaming ? lexGrowing(closeOpenMarks(text)) : lex(text);
+  const definitions = JSON.stringify(links);
   return tokens.map((token, index) => <Block key={index} token={token} definitions={definitions} />);
 }

@@ -10,6 +10,7 @@ import {
 import type { Rewind } from "@oriel/runtime/wire";
 import { RequestError, type RuntimeClient, refused } from "../core/runtime-client.ts";
 import { type History, rewound } from "./history.ts";
+import { paceDeltas } from "./pace-deltas.ts";
 
 /** How the last stream ended. A `failed` turn has its notice in the thread already. */
 export type Outcome = { kind: "finished" | "busy" | "dropped" } | { kind: "failed" | "refused"; error: RequestError };
@@ -76,6 +77,10 @@ export class RuntimeAgent extends HttpAgent {
 
   /** The server ends a stopped run, and the rest of the stream says how. */
   override abortRun(): void {}
+
+  override run(input: RunAgentInput) {
+    return paceDeltas(super.run(input));
+  }
 
   protected override connect(input: RunAgentInput) {
     return this.run(input);
