@@ -32,7 +32,7 @@ test("pages load back to the first message, and a reconnect keeps every row that
   expect(chat.texts().slice(2)).toEqual(exchange(...numbers(0, 110), "last"));
   expect(lost).toEqual([]);
   expect(chat.state.get().hasEarlier).toBe(false);
-  expect(chat.copilotkit.agent?.messages).toHaveLength(2);
+  expect(chat.copilot.agent?.messages).toHaveLength(2);
   expect(page.errors).toEqual([]);
 });
 

@@ -2,6 +2,7 @@ import { AbstractAgent } from "@ag-ui/client";
 import { of } from "rxjs";
 import { expect, test } from "vitest";
 import { z } from "zod";
+import { coreOf } from "../src/thread/copilot-core.ts";
 import { answerLost, call, gate, offline, startPage, streamBroken } from "./support.ts";
 
 /** Numbers its replies, so that a second answer to one message can be told from the first. */
@@ -183,8 +184,47 @@ test("a browser tool's result that a closing server turns away is sent again, al
     page.intercept(/\/run$/, async () => Response.json({ code: "closed", message: "Closing" }, { status: 503 }));
     return `picked ${++picks}`;
   };
-  chat.copilotkit.addTool({ name: "pick", description: "Picks", parameters: z.object({}), handler });
+  coreOf(chat.copilot).addTool({ name: "pick", description: "Picks", parameters: z.object({}), handler });
   page.intercept(/\/run$/, streamBroken);
   await chat.ask(call("pick"));
   expect([chat.texts().at(-1), picks]).toEqual(["picked 1", 1]);
+});
+
+test("a chat without CopilotKit's core shows the same thread as one with it", async () => {
+  const page = await startPage();
+  const [bare, full] = [await page.open({ threadId: "bare" }), await page.open({ threadId: "full" })];
+  coreOf(full.copilot);
+  for (const chat of [bare, full]) {
+    await chat.ask("Hello");
+    page.intercept(/\/run$/, streamBroken);
+    await chat.ask(call("board__show"));
+  }
+  const shapeOf = (chat: typeof bare) => [chat.rows().map(({ type }) => type), chat.texts()];
+  expect(shapeOf(bare)).toEqual(shapeOf(full));
+  expect([bare.apps().length, bare.copilot.core, page.errors]).toEqual([1, undefined, []]);
+});
+
+test("a tool that is offered while a running turn is joined answers that turn's call", async () => {
+  const [reached, held] = [gate(), gate()];
+  const page = await startPage({
+    script: async ({ results }) => {
+      if (results[0]) return { text: results[0].text };
+      reached.open();
+      await held.opened;
+      return { calls: [{ tool: "pick", args: {} }] };
+    },
+  });
+  const pick = { name: "pick", description: "Picks", parameters: z.object({}), handler: async () => "picked" };
+  const [before, after] = [await page.open({ threadId: "joined" }), await page.open()];
+  coreOf(before.copilot).addTool(pick);
+  before.send("Pick");
+  await reached.opened;
+  await before.close();
+
+  after.openThread("joined");
+  await after.until(() => after.state.get().phase === "running");
+  coreOf(after.copilot).addTool(pick);
+  held.open();
+  await after.idle();
+  expect(after.texts()).toEqual(["Pick", "picked"]);
 });

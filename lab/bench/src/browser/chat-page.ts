@@ -64,9 +64,9 @@ export class ChatPage {
     return this.locate("reply").filter({ hasText: text });
   }
 
-  /** The app's own document, inside the sandbox's frame. */
+  /** The last app's own document, inside the sandbox's frame. */
   get app(): FrameLocator {
-    return this.locate("frame").contentFrame().frameLocator("iframe");
+    return this.locate("frame").last().contentFrame().frameLocator("iframe");
   }
 
   /** Asks for the budget app, checks that it shows its data, and returns the time from Send to its `initialized`. */

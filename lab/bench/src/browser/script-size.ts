@@ -7,7 +7,9 @@ import { buildPage } from "./build-page.ts";
 import type { ChatPage } from "./chat-page.ts";
 
 /** The most gzip script that the chat may add to a React page, up to its first text reply. */
-export const CHAT_BUDGET_KB = 220;
+export const CHAT_BUDGET_KB = 200;
+/** The most that its first app may add to that. */
+export const APP_BUDGET_KB = 65;
 
 export interface LoadedScripts {
   /** From opening the page to the first text reply. */

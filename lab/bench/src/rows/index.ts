@@ -16,9 +16,11 @@ import { longThread } from "./long-thread.ts";
 import { manyStreamsRows } from "./many-streams.ts";
 import { manyThreadsRows } from "./many-threads.ts";
 import { memoryRows } from "./memory.ts";
+import { parallelCalls } from "./parallel-calls.ts";
 import { partnerLoadRows } from "./partner-load.ts";
 import { reopenApps } from "./reopen-apps.ts";
-import { appScript, chatScript } from "./script-size.ts";
+import { reopenHistoryRows } from "./reopen-history.ts";
+import { appScript, chatScript, providerScript } from "./script-size.ts";
 import { shellRows } from "./shell.ts";
 import { streamedMarkdown } from "./streamed-markdown.ts";
 import { tokenCostRows } from "./token-cost.ts";
@@ -34,11 +36,14 @@ export const rows: Row[] = [
   longThread,
   longReply,
   chatScript,
+  providerScript,
   appScript,
   closedPopup,
   appReady,
   appReadyInstant,
   reopenApps,
+  ...reopenHistoryRows,
+  parallelCalls,
   ...shellRows,
   streamedMarkdown,
   ...tokenCostRows,

@@ -4,7 +4,7 @@ import { Thread } from "../clients/thread.ts";
 import type { Row } from "../row.ts";
 import { type Host, onBothHosts } from "../services/hosts.ts";
 
-const APPS = 10;
+export const APPS = 10;
 const SAMPLES = 9;
 const WARM_UPS = 1;
 /** The sample before leaves apps starting and processes ending, which would count against the other side. */
@@ -29,7 +29,7 @@ function watchForAppOnScreen(): void {
   Object.assign(window, { firstApp });
 }
 
-async function threadOfApps(host: Host): Promise<string> {
+export async function threadOfApps(host: Host): Promise<string> {
   const thread = new Thread(host);
   for (let app = 0; app < APPS; app++) {
     const { view } = await thread.send("call get-budget-data", /The tool said: .*Budget Allocator/);
@@ -42,7 +42,7 @@ export const reopenApps: Row = {
   id: "reopen-apps",
   title: "Reopening a ten-app thread in a new browser page, to its first app, partner 20 ms away",
   unit: "ms",
-  goal: { ratio: 3 },
+  goal: { ratio: 4 },
   samples: SAMPLES,
   warmUps: WARM_UPS,
   async setUp(scope) {

@@ -7,6 +7,7 @@ import { createServer as createClockServer } from "@modelcontextprotocol/server-
 import { createServer as createBudgetServer } from "@modelcontextprotocol/server-budget-allocator";
 import { z } from "zod";
 import { listen, type Service } from "./listen.ts";
+import { createSlowServer } from "./slow-partner.ts";
 
 export interface PartnersOptions {
   /** Added to every HTTP request, as a network's round trip would be. */
@@ -53,12 +54,13 @@ export function publishedServer(createServer: () => unknown): NodeMcpRequestHand
 
 /**
  * Serves the published apps at `/budget` and `/clock`, a partner that never answers at `/silent`, one with many tools at
- * `/wide…`, and an echo partner at every other `/<id>`. None keeps
+ * `/wide…`, one with a slow tool at `/slow`, and an echo partner at every other `/<id>`. None keeps
  * sessions, which is the cheaper case for a host that connects anew each time.
  */
 export function start({ delayMs }: PartnersOptions): Promise<Service> {
   const echoes = createMcpHandler(({ requestInfo }) => {
     const id = basename(requestInfo?.url ?? "");
+    if (id === "slow") return createSlowServer();
     return id.startsWith("wide") ? createWideServer(id) : createEchoServer(id);
   });
   const serveEcho = toNodeHandler(echoes);

@@ -1,9 +1,10 @@
 import type { Chat } from "../thread/chat.ts";
+import { type CopilotCore, coreOf } from "../thread/copilot-core.ts";
 
-export type BrowserTool = Parameters<Chat["copilotkit"]["addTool"]>[0];
+export type BrowserTool = Parameters<CopilotCore["addTool"]>[0];
 
 /** The tools that one chat's views provide. Where several views offer a name, the one latest in the thread answers. */
-class ToolShelf {
+export class ToolShelf {
   readonly #chat: Chat;
   readonly #offers = new Map<string, BrowserTool[]>();
   readonly #added = new Map<string, BrowserTool>();
@@ -14,7 +15,8 @@ class ToolShelf {
 
   /** Replaces what a view offers. */
   offer(viewId: string, tools: BrowserTool[]): void {
-    const { copilotkit, state } = this.#chat;
+    const { copilot, state } = this.#chat;
+    const copilotkit = coreOf(copilot);
     if (tools.length > 0) this.#offers.set(viewId, tools);
     else if (!this.#offers.delete(viewId)) return;
     for (const [toolName, tool] of this.#added) {

@@ -5,7 +5,7 @@ import type { Hosting } from "./app-host.ts";
 import { cut } from "./app-run.ts";
 import type { ConsentGate } from "./consent-gate.ts";
 import { wordsOf } from "./conversation-requests.ts";
-import { type BrowserTool, shelfOf } from "./tool-shelf.ts";
+import type { BrowserTool, ToolShelf } from "./tool-shelf.ts";
 import { viewToolName } from "./view-tool-name.ts";
 
 const MAX_TOOLS = 50;
@@ -46,6 +46,7 @@ export class ViewTools {
   readonly #run: Hosting;
   /** Ends with the app's page, and with it every list and call that is under way. */
   #session = new AbortController();
+  #shelf?: ToolShelf;
   #listing = false;
   #stale = false;
 
@@ -75,7 +76,7 @@ export class ViewTools {
   withdraw(): void {
     this.#session.abort(new Error("The app has closed."));
     this.#session = new AbortController();
-    shelfOf(this.#run.chat).offer(this.#run.viewId, []);
+    this.#shelf?.offer(this.#run.viewId, []);
   }
 
   async #list(signal: AbortSignal): Promise<void> {
@@ -88,7 +89,9 @@ export class ViewTools {
         if (objection) warn(`Its tool ${tool.name} is not offered, because its schema ${objection}.`);
         return objection ? [] : this.#browserTool(tool, signal);
       });
-      if (!signal.aborted) shelfOf(this.#run.chat).offer(this.#run.viewId, offered);
+      // Few apps have tools, and the shelf brings CopilotKit's core with it.
+      if (offered.length > 0) this.#shelf ??= (await import("./tool-shelf.ts")).shelfOf(this.#run.chat);
+      if (!signal.aborted) this.#shelf?.offer(this.#run.viewId, offered);
     } catch (error) {
       if (!signal.aborted) warn(`Its tools could not be listed: ${messageOf(error)}`);
     }

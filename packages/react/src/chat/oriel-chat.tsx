@@ -5,10 +5,11 @@ import { OrielServers } from "../servers/oriel-servers.tsx";
 import { ServersButton } from "../servers/servers-button.tsx";
 import { IconButton } from "./buttons.tsx";
 import { useChat } from "./chat-context.ts";
+import { ChatProvider, type OrielProviderProps } from "./chat-provider.tsx";
 import { OrielComposer } from "./composer/composer.tsx";
 import { useLabels } from "./labels.ts";
-import { OrielProvider, type OrielProviderProps } from "./oriel-provider.tsx";
 import { OrielRoot, type OrielRootProps } from "./oriel-root.tsx";
+import { CallRendererContext } from "./rows/tool-call.tsx";
 import { Sheet } from "./sheet.tsx";
 import { Slot } from "./slot.tsx";
 import { useSurface } from "./surface.ts";
@@ -89,9 +90,10 @@ export function ChatPanel(props: OrielChatProps & { after?: ReactNode }) {
   );
   if (runtimeUrl !== undefined) {
     return (
-      <OrielProvider runtimeUrl={runtimeUrl} {...connection}>
-        {panel}
-      </OrielProvider>
+      <ChatProvider runtimeUrl={runtimeUrl} {...connection}>
+        {/* The hooks of an `OrielProvider` further up belong to another chat. */}
+        <CallRendererContext.Provider value={undefined}>{panel}</CallRendererContext.Provider>
+      </ChatProvider>
     );
   }
   const misplaced = Object.entries(connection).find(([, value]) => value !== undefined)?.[0];

@@ -1,42 +1,44 @@
-import { CopilotKitContext } from "@copilotkit/react-core/v2/context";
-import { type ReactNode, useEffect, useInsertionEffect, useMemo } from "react";
+import { CopilotKitContext, useCopilotKit } from "@copilotkit/react-core/v2/context";
+import { useRenderToolCall } from "@copilotkit/react-core/v2/headless";
+import { type ReactNode, useMemo } from "react";
 import { useStore } from "../core/use-store.ts";
-import { Chat, type ChatOptions } from "../thread/chat.ts";
-import { ChatContext } from "./chat-context.ts";
-import { type Labels, LabelsContext } from "./labels.ts";
-import { Overrides } from "./overrides.tsx";
+import { coreOf } from "../thread/copilot-core.ts";
+import { useChat } from "./chat-context.ts";
+import { ChatProvider, type OrielProviderProps } from "./chat-provider.tsx";
+import { ErrorBoundary } from "./error-boundary.tsx";
+import { CallRendererContext, type CallRendererProps } from "./rows/tool-call.tsx";
 
-export interface OrielProviderProps extends ChatOptions {
-  /** Where the runtime is served, such as `"/api/oriel"`. */
-  runtimeUrl: string;
-  /** Replaces any of the words that Oriel shows. */
-  labels?: Partial<Labels>;
-  children?: ReactNode;
+export type { OrielProviderProps };
+
+/** Shows what the product's hooks render for a call, if anything. */
+function HookedCall({ row: { id, name, args, result }, children: card }: CallRendererProps) {
+  const { copilotkit } = useCopilotKit();
+  const renderToolCall = useRenderToolCall();
+  const custom =
+    copilotkit.renderToolCalls.some((renderer) => renderer.name === name || renderer.name === "*") &&
+    renderToolCall({
+      toolCall: { id, type: "function", function: { name, arguments: args } },
+      toolMessage: result === undefined ? undefined : { id, role: "tool", toolCallId: id, content: result },
+    });
+  return custom ? <ErrorBoundary fallback={card}>{custom}</ErrorBoundary> : card;
+}
+
+function CopilotScope({ children }: { children: ReactNode }) {
+  const copilotkit = coreOf(useChat().copilot);
+  const executingToolCallIds = useStore(copilotkit.executingToolCallIds);
+  const copilot = useMemo(() => ({ copilotkit, executingToolCallIds }), [copilotkit, executingToolCallIds]);
+  return (
+    <CopilotKitContext.Provider value={copilot}>
+      <CallRendererContext.Provider value={HookedCall}>{children}</CallRendererContext.Provider>
+    </CopilotKitContext.Provider>
+  );
 }
 
 /** Connects to the runtime, for `OrielChat`, `useOrielChat` and CopilotKit's hooks below it. */
-export function OrielProvider({ runtimeUrl, labels, children, ...options }: OrielProviderProps) {
-  if (typeof runtimeUrl !== "string" || !runtimeUrl) {
-    throw new Error('Oriel needs a `runtimeUrl`: the address of the runtime, such as "/api/oriel".');
-  }
-  // The other options change without a new connection.
-  const chat = useMemo(() => new Chat(runtimeUrl, options), [runtimeUrl]);
-  // Runs before any child's effect, so a request made from one has the newest headers.
-  useInsertionEffect(() => {
-    chat.options = options;
-  });
-  // Mounting reads the thread id from the options.
-  useEffect(() => chat.mount(), [chat, options.threadId]);
-
-  const executingToolCallIds = useStore(chat.executingToolCallIds);
-  const copilot = useMemo(() => ({ copilotkit: chat.copilotkit, executingToolCallIds }), [chat, executingToolCallIds]);
+export function OrielProvider({ children, ...props }: OrielProviderProps) {
   return (
-    <ChatContext.Provider value={chat}>
-      <CopilotKitContext.Provider value={copilot}>
-        <Overrides context={LabelsContext} values={labels}>
-          {children}
-        </Overrides>
-      </CopilotKitContext.Provider>
-    </ChatContext.Provider>
+    <ChatProvider {...props}>
+      <CopilotScope>{children}</CopilotScope>
+    </ChatProvider>
   );
 }

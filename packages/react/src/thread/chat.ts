@@ -6,7 +6,7 @@ import type { AppLog, BridgeMessage, OrielChatError } from "../core/chat-error.t
 import { type RequestOptions, RuntimeClient, threadPath } from "../core/runtime-client.ts";
 import { Store } from "../core/store.ts";
 import { ComposerFiles } from "./composer-files.ts";
-import { CopilotCore } from "./copilot-core.ts";
+import type { CopilotSlot } from "./copilot-core.ts";
 import { keepDraft } from "./draft.ts";
 import { ServerList } from "./server-list.ts";
 import { Thread } from "./thread.ts";
@@ -39,7 +39,7 @@ export const THREAD_ID = /^[\w.:@=-]{1,128}$/;
 export class Chat {
   options: ChatOptions;
   readonly client: RuntimeClient;
-  readonly copilotkit = new CopilotCore({});
+  readonly copilot: CopilotSlot = { onToolStart: () => this.#thread?.toolStarted() };
   /** Watching it, once the chat is mounted, opens the thread. */
   readonly state: Store<ThreadState>;
   /** The open thread's unsent text. */
@@ -47,7 +47,6 @@ export class Chat {
   readonly files: ComposerFiles;
   readonly threads: ThreadList;
   readonly servers: ServerList;
-  readonly executingToolCallIds = new Store<ReadonlySet<string>>(new Set());
   /** What the app on screen beside the chat tells the model. */
   readonly openContext = new Store<(AppContext & { remove(): void }) | undefined>(undefined);
   /** Set by a shell around the chat. */
@@ -64,16 +63,6 @@ export class Chat {
     this.files = new ComposerFiles({ client: this.client, threadId: () => this.thread.id, onError: this.reportError });
     this.threads = new ThreadList(this.client, (threadId) => this.#delete(threadId));
     this.servers = new ServerList(this.client);
-    const executing = this.executingToolCallIds;
-    this.copilotkit.subscribe({
-      onToolExecutionStart: ({ toolCallId }) => {
-        executing.set(new Set(executing.get()).add(toolCallId));
-        this.#thread?.toolStarted();
-      },
-      onToolExecutionEnd: ({ toolCallId }) => {
-        executing.set(new Set([...executing.get()].filter((id) => id !== toolCallId)));
-      },
-    });
   }
 
   /** The open thread. A child's effect may ask for it before the provider's own has run. */
@@ -152,7 +141,7 @@ export class Chat {
   }
 
   #open(id: string, remembered = false): Thread {
-    const { client, copilotkit, draft } = this;
+    const { client, copilot, draft } = this;
     // Text from before the first thread opened belongs to that thread.
     const typedEarly = this.#thread || this.state.get().phase !== "loading" ? "" : draft.get();
     this.#thread?.close();
@@ -164,7 +153,7 @@ export class Chat {
       this.state.set(state);
       if (before.phase === "running" && state.phase === "idle") this.threads.refresh();
     };
-    const thread: Thread = new Thread({ id, client, copilotkit, onChange, onError: this.reportError });
+    const thread: Thread = new Thread({ id, client, copilot, onChange, onError: this.reportError });
     this.#thread = thread;
     keepDraft(thread, claimSlot("sessionStorage", threadKey("draft", client.baseUrl, id), thread.closed), this);
     const restored = { draft: draft.get(), ids: thread.outbox.items.map((message) => message.id) };

@@ -5,7 +5,7 @@ import type { OrielChatError } from "../core/chat-error.ts";
 import { postAnswer, type RuntimeClient, refused, threadPath } from "../core/runtime-client.ts";
 import { Store } from "../core/store.ts";
 import { AppContexts } from "./app-contexts.ts";
-import type { CopilotCore } from "./copilot-core.ts";
+import type { CopilotSlot } from "./copilot-core.ts";
 import { History, rewound } from "./history.ts";
 import { Outbox, type Outgoing } from "./outbox.ts";
 import { RowCache } from "./row-cache.ts";
@@ -17,7 +17,7 @@ import { TurnLoop } from "./turn-loop.ts";
 export interface ThreadOptions {
   id: string;
   client: RuntimeClient;
-  copilotkit: CopilotCore;
+  copilot: CopilotSlot;
   onChange(state: ThreadState): void;
   onError(error: OrielChatError): void;
 }
@@ -52,7 +52,7 @@ export class Thread {
   #frame?: number;
 
   constructor(options: ThreadOptions) {
-    const { id, client, copilotkit } = options;
+    const { id, client, copilot } = options;
     const { closed } = this;
     this.id = id;
     this.#options = options;
@@ -70,7 +70,7 @@ export class Thread {
       outbox: this.outbox,
       answers: this.#answers,
       client,
-      copilotkit,
+      copilot,
       closed,
       onChange: () => this.#publish(),
       onRequest: () => this.#contexts.expectStored(),
@@ -97,13 +97,13 @@ export class Thread {
   }
 
   open(): void {
-    this.#options.copilotkit.agent = this.#agent;
+    this.#options.copilot.agent = this.#agent;
     this.#loop.wake();
   }
 
   close(): void {
     this.#closing.abort();
-    this.#options.copilotkit.stopAgent({ agent: this.#agent });
+    this.#options.copilot.core?.stopAgent({ agent: this.#agent });
   }
 
   /** Throws once the thread is closed, so that a late message of an app is refused and never lands elsewhere. */

@@ -1,7 +1,7 @@
 import type { Message, ToolCall } from "@ag-ui/client";
 import type { Answers, Rewind } from "@oriel/runtime/wire";
 import { type RequestError, type RuntimeClient, refused, turnTimeout, unreachable } from "../core/runtime-client.ts";
-import type { CopilotCore } from "./copilot-core.ts";
+import type { CopilotSlot } from "./copilot-core.ts";
 import type { Outbox, Outgoing } from "./outbox.ts";
 import type { RuntimeAgent } from "./runtime-agent.ts";
 import { BUSY, type Problem, problemOf, RECONNECTING, type ThreadState } from "./thread-state.ts";
@@ -16,7 +16,7 @@ interface LoopParts {
   /** What the person has said to asks, which the next run carries. */
   answers: Map<string, Answers[string]>;
   client: RuntimeClient;
-  copilotkit: CopilotCore;
+  copilot: CopilotSlot;
   closed: AbortSignal;
   onChange(): void;
   /** A run or a connect is about to be requested. */
@@ -111,7 +111,7 @@ export class TurnLoop {
     this.#stopping = true;
     this.#due = undefined;
     this.#parts.answers.clear();
-    this.#parts.copilotkit.stopAgent({ agent: this.#agent });
+    this.#parts.copilot.core?.stopAgent({ agent: this.#agent });
     const abandon = this.#abandonTools;
     if (this.#agent.isRunning) this.#requestStop();
     // A handler that ignores its signal must not keep the chat running. One that heeds it answers first.
@@ -131,7 +131,7 @@ export class TurnLoop {
   }
 
   tool(toolName: string) {
-    return this.#parts.copilotkit.getTool({ toolName, agentId: this.#agent.agentId });
+    return this.#parts.copilot.core?.getTool({ toolName, agentId: this.#agent.agentId });
   }
 
   async #work(): Promise<void> {
@@ -161,7 +161,11 @@ export class TurnLoop {
     this.beforeReplay ??= this.#agent.messages;
     this.#parts.onChange();
     this.#agent.joinNext((call) => !this.#stopping && (this.#followed || this.#survivesReload(call)));
+    const { copilot } = this.#parts;
+    const { core } = copilot;
     await this.#drive();
+    // An app offered its tools while the turn ran, and the turn may have ended in a call to one.
+    if (copilot.core !== core && this.#followed && this.#agent.outcome.kind === "finished") await this.#join();
   }
 
   /** Shows the turn as running, and says whether it may go ahead once the writes before it have settled. */
@@ -216,9 +220,12 @@ export class TurnLoop {
   /** One run or connect, with the browser tools and follow-up runs that CopilotKit adds to it. */
   #drive(forwardedProps?: Record<string, unknown>): Promise<unknown> {
     this.#parts.onRequest();
+    const { core } = this.#parts.copilot;
+    // The agent's outcome says how it ended.
+    if (!core) return this.#agent.runAgent({ forwardedProps }).catch(() => {});
     return new Promise((resolve, reject) => {
       this.#abandonTools = () => resolve(undefined);
-      this.#parts.copilotkit.runAgent({ agent: this.#agent, forwardedProps }).then(resolve, reject);
+      core.runAgent({ agent: this.#agent, forwardedProps }).then(resolve, reject);
     });
   }
 

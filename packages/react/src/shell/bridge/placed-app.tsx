@@ -4,6 +4,7 @@ import { expectApp } from "../../apps/start-app.ts";
 import type { AppSession } from "../../apps/ui/app-session.ts";
 import { View } from "../../apps/ui/app-view.tsx";
 import { useChat } from "../../chat/chat-context.ts";
+import { coreOf } from "../../thread/copilot-core.ts";
 import { Place } from "./place.ts";
 import { AppsContext } from "./shell-bridge.tsx";
 
@@ -20,7 +21,8 @@ export interface PlacedAppProps {
 
 /** Tells each run of the chat, and the composer's chip, which app is on screen and what it reports. */
 function useOpenApp(viewId: string | undefined, serverTitle: string, place: Place): void {
-  const { copilotkit, openContext } = useChat();
+  const { copilot, openContext } = useChat();
+  const copilotkit = coreOf(copilot);
   // A subscription, because an app may report and send a message before React renders again.
   useLayoutEffect(() => {
     if (!viewId) return;
