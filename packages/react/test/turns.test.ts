@@ -204,27 +204,25 @@ test("a chat without CopilotKit's core shows the same thread as one with it", as
   expect([bare.apps().length, bare.copilot.core, page.errors]).toEqual([1, undefined, []]);
 });
 
-test("a tool that is offered while a running turn is joined answers that turn's call", async () => {
-  const [reached, held] = [gate(), gate()];
+test("an app's tool is declared without the core as with it, and the core loads when the model calls it", async () => {
+  const declared: unknown[] = [];
   const page = await startPage({
-    script: async ({ results }) => {
-      if (results[0]) return { text: results[0].text };
-      reached.open();
-      await held.opened;
-      return { calls: [{ tool: "pick", args: {} }] };
+    script: ({ userText, tools, results }) => {
+      declared.push(tools.find(({ name }) => name === "pick"));
+      if (userText !== "Pick") return { text: "Hi" };
+      return results[0] ? { text: results[0].text } : { calls: [{ tool: "pick", args: { seat: "14C" } }] };
     },
   });
-  const pick = { name: "pick", description: "Picks", parameters: z.object({}), handler: async () => "picked" };
-  const [before, after] = [await page.open({ threadId: "joined" }), await page.open()];
-  coreOf(before.copilot).addTool(pick);
-  before.send("Pick");
-  await reached.opened;
-  await before.close();
-
-  after.openThread("joined");
-  await after.until(() => after.state.get().phase === "running");
-  coreOf(after.copilot).addTool(pick);
-  held.open();
-  await after.idle();
-  expect(after.texts()).toEqual(["Pick", "picked"]);
+  const chat = await page.open();
+  const seats = { type: "object", additionalProperties: false };
+  const parameters = { ...seats, $schema: "http://json-schema.org/draft-07/schema#", properties: { seats } };
+  const handler = async (args: object) => JSON.stringify(args);
+  chat.copilot.viewTools.set([{ name: "pick", description: "Picks", parameters, handler }]);
+  await chat.ask("Hello");
+  expect(chat.copilot.core).toBeUndefined();
+  await chat.ask("Pick");
+  expect(chat.texts()).toEqual(["Hello", "Hi", "Pick", '{"seat":"14C"}']);
+  expect(declared[0]).toMatchObject({ name: "pick" });
+  expect(declared).toEqual([declared[0], declared[0], declared[0]]);
+  expect(chat.copilot.core?.buildFrontendTools()).toEqual(chat.copilot.declarations());
 });

@@ -1,11 +1,12 @@
 import type { CallToolResult, Tool } from "@modelcontextprotocol/client";
 import type { AppBridge } from "@modelcontextprotocol/ext-apps/app-bridge";
 import { messageOf } from "../core/runtime-client.ts";
+import type { ViewTool } from "../thread/copilot-slot.ts";
 import type { Hosting } from "./app-host.ts";
 import { cut } from "./app-run.ts";
 import type { ConsentGate } from "./consent-gate.ts";
 import { wordsOf } from "./conversation-requests.ts";
-import type { BrowserTool, ToolShelf } from "./tool-shelf.ts";
+import { shelfOf } from "./tool-shelf.ts";
 import { viewToolName } from "./view-tool-name.ts";
 
 const MAX_TOOLS = 50;
@@ -24,16 +25,6 @@ function objectionTo({ inputSchema }: Tool): string | undefined {
   return keyword && `has ${keyword} at its top`;
 }
 
-/** CopilotKit takes a Standard Schema, and changes the JSON that it gets from one. The app checks its own arguments. */
-const parametersOf = ({ inputSchema }: Tool) => ({
-  "~standard": {
-    version: 1 as const,
-    vendor: "oriel",
-    validate: (value: unknown) => ({ value: value as Record<string, unknown> }),
-    jsonSchema: { input: () => structuredClone(inputSchema) },
-  },
-});
-
 function resultText({ content, structuredContent }: CallToolResult): string {
   const words = content.map(wordsOf).filter(Boolean).join("\n");
   return cut(words || JSON.stringify(structuredContent) || "It gave no text.", MAX_RESULT_LENGTH);
@@ -46,7 +37,6 @@ export class ViewTools {
   readonly #run: Hosting;
   /** Ends with the app's page, and with it every list and call that is under way. */
   #session = new AbortController();
-  #shelf?: ToolShelf;
   #listing = false;
   #stale = false;
 
@@ -76,7 +66,7 @@ export class ViewTools {
   withdraw(): void {
     this.#session.abort(new Error("The app has closed."));
     this.#session = new AbortController();
-    this.#shelf?.offer(this.#run.viewId, []);
+    shelfOf(this.#run.chat).offer(this.#run.viewId, []);
   }
 
   async #list(signal: AbortSignal): Promise<void> {
@@ -89,21 +79,19 @@ export class ViewTools {
         if (objection) warn(`Its tool ${tool.name} is not offered, because its schema ${objection}.`);
         return objection ? [] : this.#browserTool(tool, signal);
       });
-      // Few apps have tools, and the shelf brings CopilotKit's core with it.
-      if (offered.length > 0) this.#shelf ??= (await import("./tool-shelf.ts")).shelfOf(this.#run.chat);
-      if (!signal.aborted) this.#shelf?.offer(this.#run.viewId, offered);
+      if (!signal.aborted) shelfOf(this.#run.chat).offer(this.#run.viewId, offered);
     } catch (error) {
       if (!signal.aborted) warn(`Its tools could not be listed: ${messageOf(error)}`);
     }
   }
 
-  #browserTool(tool: Tool, session: AbortSignal): BrowserTool {
+  #browserTool(tool: Tool, session: AbortSignal): ViewTool {
     const { serverId, serverTitle } = this.#run.view;
     const description = cut(tool.description ?? tool.title ?? tool.name, MAX_DESCRIPTION_LENGTH);
     return {
       name: viewToolName(serverId, tool.name),
       description: `A tool of the open app from ${serverTitle}. The app describes it as: ${description}`,
-      parameters: parametersOf(tool),
+      parameters: tool.inputSchema,
       handler: (args, { signal }) => this.#call(tool, args, signal ? AbortSignal.any([session, signal]) : session),
     };
   }

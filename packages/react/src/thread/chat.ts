@@ -6,7 +6,7 @@ import type { AppLog, BridgeMessage, OrielChatError } from "../core/chat-error.t
 import { type RequestOptions, RuntimeClient, threadPath } from "../core/runtime-client.ts";
 import { Store } from "../core/store.ts";
 import { ComposerFiles } from "./composer-files.ts";
-import type { CopilotSlot } from "./copilot-core.ts";
+import { CopilotSlot } from "./copilot-slot.ts";
 import { keepDraft } from "./draft.ts";
 import { ServerList } from "./server-list.ts";
 import { Thread } from "./thread.ts";
@@ -39,7 +39,7 @@ export const THREAD_ID = /^[\w.:@=-]{1,128}$/;
 export class Chat {
   options: ChatOptions;
   readonly client: RuntimeClient;
-  readonly copilot: CopilotSlot = { onToolStart: () => this.#thread?.toolStarted() };
+  readonly copilot = new CopilotSlot(() => this.#thread?.toolStarted());
   /** Watching it, once the chat is mounted, opens the thread. */
   readonly state: Store<ThreadState>;
   /** The open thread's unsent text. */

@@ -1,22 +1,25 @@
 import type { AbstractAgent } from "@ag-ui/client";
 import { CopilotKitCoreReact } from "@copilotkit/react-core/v2/context";
 import { Store } from "../core/store.ts";
+import type { CopilotSlot } from "./copilot-slot.ts";
 
-/**
- * Where a chat keeps CopilotKit's core. The core is a third of the chat's script and only matters to browser tools and
- * hooks, so the slot is empty until an `OrielProvider` or an app with tools fills it. Others import only types from here.
- */
-export interface CopilotSlot {
-  core?: CopilotCore;
-  /** The open thread's agent. Registering it would make CopilotKit index every message on every token. */
-  agent?: AbstractAgent;
-  onToolStart(): void;
-}
+type BrowserTool = Parameters<CopilotKitCoreReact["addTool"]>[0];
+
+/** CopilotKit takes a Standard Schema, and changes the JSON that it gets from one. The app checks its own arguments. */
+const standardSchema = (schema: Record<string, unknown>) => ({
+  "~standard": {
+    version: 1 as const,
+    vendor: "oriel",
+    validate: (value: unknown) => ({ value: value as Record<string, unknown> }),
+    jsonSchema: { input: () => structuredClone(schema) },
+  },
+});
 
 /** CopilotKit's registry of tools and context. It knows no runtime address, so it makes no request of its own. */
 export class CopilotCore extends CopilotKitCoreReact {
   readonly executingToolCallIds = new Store<ReadonlySet<string>>(new Set());
   readonly #slot: CopilotSlot;
+  #viewTools: BrowserTool[] = [];
 
   constructor(slot: CopilotSlot) {
     super({});
@@ -31,10 +34,22 @@ export class CopilotCore extends CopilotKitCoreReact {
         executing.set(new Set([...executing.get()].filter((id) => id !== toolCallId)));
       },
     });
+    slot.viewTools.subscribe(() => this.#adoptViewTools());
+    this.#adoptViewTools();
   }
 
   override getAgent(): AbstractAgent | undefined {
     return this.#slot.agent;
+  }
+
+  #adoptViewTools(): void {
+    for (const tool of this.#viewTools) if (this.getTool({ toolName: tool.name }) === tool) this.removeTool(tool.name);
+    this.#viewTools = this.#slot.viewTools
+      .get()
+      // The product's own tool of that name stays in place.
+      .filter(({ name }) => !this.getTool({ toolName: name }))
+      .map((tool) => ({ ...tool, parameters: standardSchema(tool.parameters) }));
+    for (const tool of this.#viewTools) this.addTool(tool);
   }
 }
 

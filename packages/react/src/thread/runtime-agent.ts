@@ -15,6 +15,12 @@ import { paceDeltas } from "./pace-deltas.ts";
 /** How the last stream ended. A `failed` turn has its notice in the thread already. */
 export type Outcome = { kind: "finished" | "busy" | "dropped" } | { kind: "failed" | "refused"; error: RequestError };
 
+function openCalls(turn: readonly Message[]): ToolCall[] {
+  const answered = new Set(turn.map((message) => message.role === "tool" && message.toolCallId));
+  const calls = turn.flatMap((message) => (message.role === "assistant" && message.toolCalls) || []);
+  return calls.filter(({ id }) => !answered.has(id));
+}
+
 /**
  * The AG-UI agent for one thread of the runtime. It knows what the server has, and uploads only the rest. AG-UI copies
  * an agent's messages on every event, so it holds the last turn alone and hands the others to the history.
@@ -75,6 +81,12 @@ export class RuntimeAgent extends HttpAgent {
     return { ...run, newMessages };
   }
 
+  /** Runs, and returns the calls that were left to the browser. It never rejects: `outcome` says what failed. */
+  async runToOpenCalls(parameters: Parameters<HttpAgent["runAgent"]>[0]): Promise<ToolCall[]> {
+    await this.runAgent(parameters).catch(() => {});
+    return this.outcome.kind === "finished" ? openCalls(this.messages) : [];
+  }
+
   /** The server ends a stopped run, and the rest of the stream says how. */
   override abortRun(): void {}
 
@@ -112,10 +124,7 @@ export class RuntimeAgent extends HttpAgent {
   async #adopt(snapshot: Message[]): Promise<Message[]> {
     for (const { id } of snapshot) this.#stored.add(id);
     const turn = await this.#history.adopt(snapshot, this.messages);
-    const open = new Set(
-      turn.flatMap((message) => (message.role === "assistant" && message.toolCalls) || []).map(({ id }) => id),
-    );
-    for (const message of turn) if (message.role === "tool") open.delete(message.toolCallId);
+    const open = new Set(openCalls(turn).map(({ id }) => id));
     this.messages = [...turn, ...this.unstored.filter((own) => own.role === "tool" && open.has(own.toolCallId))];
     return [...this.messages];
   }

@@ -5,7 +5,7 @@ import type { OrielChatError } from "../core/chat-error.ts";
 import { postAnswer, type RuntimeClient, refused, threadPath } from "../core/runtime-client.ts";
 import { Store } from "../core/store.ts";
 import { AppContexts } from "./app-contexts.ts";
-import type { CopilotSlot } from "./copilot-core.ts";
+import type { CopilotSlot } from "./copilot-slot.ts";
 import { History, rewound } from "./history.ts";
 import { Outbox, type Outgoing } from "./outbox.ts";
 import { RowCache } from "./row-cache.ts";

@@ -1,7 +1,7 @@
 import type { Message, ToolCall } from "@ag-ui/client";
 import type { Answers, Rewind } from "@oriel/runtime/wire";
 import { type RequestError, type RuntimeClient, refused, turnTimeout, unreachable } from "../core/runtime-client.ts";
-import type { CopilotSlot } from "./copilot-core.ts";
+import type { CopilotSlot } from "./copilot-slot.ts";
 import type { Outbox, Outgoing } from "./outbox.ts";
 import type { RuntimeAgent } from "./runtime-agent.ts";
 import { BUSY, type Problem, problemOf, RECONNECTING, type ThreadState } from "./thread-state.ts";
@@ -161,11 +161,7 @@ export class TurnLoop {
     this.beforeReplay ??= this.#agent.messages;
     this.#parts.onChange();
     this.#agent.joinNext((call) => !this.#stopping && (this.#followed || this.#survivesReload(call)));
-    const { copilot } = this.#parts;
-    const { core } = copilot;
     await this.#drive();
-    // An app offered its tools while the turn ran, and the turn may have ended in a call to one.
-    if (copilot.core !== core && this.#followed && this.#agent.outcome.kind === "finished") await this.#join();
   }
 
   /** Shows the turn as running, and says whether it may go ahead once the writes before it have settled. */
@@ -221,12 +217,21 @@ export class TurnLoop {
   #drive(forwardedProps?: Record<string, unknown>): Promise<unknown> {
     this.#parts.onRequest();
     const { core } = this.#parts.copilot;
-    // The agent's outcome says how it ended.
-    if (!core) return this.#agent.runAgent({ forwardedProps }).catch(() => {});
+    if (!core) return this.#driveAlone(forwardedProps);
     return new Promise((resolve, reject) => {
       this.#abandonTools = () => resolve(undefined);
       core.runAgent({ agent: this.#agent, forwardedProps }).then(resolve, reject);
     });
+  }
+
+  /** Without the core. If the stream ends in a call to an app's tool, the core is loaded and joins the turn. */
+  async #driveAlone(forwardedProps?: Record<string, unknown>): Promise<void> {
+    const { copilot, closed } = this.#parts;
+    const calls = await this.#agent.runToOpenCalls({ forwardedProps, tools: copilot.declarations() });
+    const isOffered = ({ function: { name } }: ToolCall) => copilot.viewTools.get().some((tool) => tool.name === name);
+    if (this.#stopping || !this.#followed || !calls.some(isOffered)) return;
+    await copilot.load().catch((error) => Promise.reject(unreachable(error)));
+    if (!closed.aborted) await this.#join();
   }
 
   /** Decides from the way a stream ended what the loop does next. Throws when the person has to step in. */
