@@ -5,6 +5,7 @@ import type { TableView } from "../model/data.ts";
 import type { Edit } from "../model/edit.ts";
 import { changeFilters } from "../model/filters.ts";
 import type { Filter } from "../model/query.ts";
+import { Brush } from "./brush.ts";
 import { canTravel, DashboardSync } from "./dashboard-sync.ts";
 import { isSame, keyOf, reuseEach } from "./key-of.ts";
 import { modelContext } from "./model-context.ts";
@@ -39,6 +40,10 @@ export class CanvasSession {
   readonly #sync: DashboardSync;
   readonly #rows: WidgetRows;
   readonly #listeners = new Set<() => void>();
+  readonly #brush = new Brush(() => {
+    this.#update();
+    return this.#rows.newest;
+  });
   #state = INITIAL_STATE;
   #life = AbortSignal.abort();
   #retry: ReturnType<typeof setTimeout> | undefined;
@@ -77,6 +82,7 @@ export class CanvasSession {
       unwatch();
       clearTimeout(this.#retry);
       this.#retry = undefined;
+      this.#brush.end();
       this.#rows.stop();
       this.#tell("");
     };
@@ -96,7 +102,18 @@ export class CanvasSession {
     if (where.length > 0 ? isWidget : source === selectedId) {
       this.#state = { ...this.#state, selectedId: where.length > 0 ? source : undefined };
     }
+    // Where a drag ends is one more step, and is as quick as the others.
+    if (this.#brush.step?.source === source) this.#brush.step = { source, where };
     this.#setFilters([{ source, where }]);
+    this.#brush.end();
+  }
+
+  /** The other widgets follow a drag. `setFilter` keeps it, and `undefined` calls it off. */
+  brush(source: string, where: Filter[] | undefined): void {
+    if (where) return void this.#brush.move({ source, where });
+    if (!this.#brush.step) return;
+    this.#brush.end();
+    this.#update();
   }
 
   clearFilters(): void {
@@ -221,7 +238,8 @@ export class CanvasSession {
     const isGone = failure?.code === "dashboard_not_found";
     const dashboard = shown && !isGone ? sharing(this.#state.dashboard, shown) : undefined;
     if (stored && dashboard) {
-      this.#rows.sync(stored, dashboard.filters);
+      const { step } = this.#brush;
+      this.#rows.sync(stored, step ? changeFilters(dashboard.filters, [step]) : dashboard.filters, step?.source);
       this.#analysed ??= filtersKey(dashboard.filters);
     }
 
@@ -244,7 +262,7 @@ export class CanvasSession {
         void this.refresh();
       }, RETRY_MS);
     }
-    if (!isBusy) this.#tell(modelContext(this.#state));
+    if (!isBusy && !this.#brush.step) this.#tell(modelContext(this.#state));
     for (const listener of this.#listeners) listener();
   }
 }

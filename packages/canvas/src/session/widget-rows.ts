@@ -54,6 +54,11 @@ export class WidgetRows {
     return this.#slots.get(id)?.rows;
   }
 
+  /** Settles when the newest request has been answered. */
+  get newest(): Promise<void> | undefined {
+    return this.#newest;
+  }
+
   /** Settles when the newest request has been answered, or after `ms`. */
   answered(ms: number): Promise<unknown> {
     return Promise.race([this.#newest, new Promise((resolve) => setTimeout(resolve, ms))]);
@@ -84,7 +89,7 @@ export class WidgetRows {
   }
 
   /** Sends one request for the widgets whose inputs changed. The server can answer only for what is `stored`. */
-  sync(stored: Dashboard, filters: ActiveFilter[]): void {
+  sync(stored: Dashboard, filters: ActiveFilter[], brush?: string): void {
     this.#revision = stored.revision;
     for (const id of this.#slots.keys()) if (!stored.widgets.some((widget) => widget.id === id)) this.#slots.delete(id);
     const due = new Map<string, Slot>();
@@ -97,7 +102,7 @@ export class WidgetRows {
       slot.rows = { ...slot.rows, isPending: true };
       due.set(widget.id, slot);
     }
-    if (due.size > 0) this.#newest = this.#fetch(due, stored, filters);
+    if (due.size > 0) this.#newest = this.#fetch(due, stored, filters, brush);
     this.dropPrefetch();
     this.#abortUnwanted();
   }
@@ -130,7 +135,7 @@ export class WidgetRows {
     for (const request of this.#requests) if (!wanted.has(request) && this.#requests.delete(request)) request.abort();
   }
 
-  async #fetch(due: Map<string, Slot>, stored: Dashboard, filters: ActiveFilter[]): Promise<void> {
+  async #fetch(due: Map<string, Slot>, stored: Dashboard, filters: ActiveFilter[], brush?: string): Promise<void> {
     const { api, dashboardId, catchUp, onChange } = this.#options;
     const early = this.#early;
     this.#early = undefined;
@@ -143,7 +148,7 @@ export class WidgetRows {
     let results: WidgetResult[] = [];
     try {
       const answer = await (early?.answer ??
-        api.canvas_query_data({ dashboardId, filters, widgets }, { signal: request.signal }));
+        api.canvas_query_data({ dashboardId, filters, widgets, brush }, { signal: request.signal }));
       // Rows of another revision may be those of another query.
       if (answer && !early && !isKnown(answer)) await catchUp();
       if (answer && (early ? isAt(answer, stored) : isKnown(answer))) results = answer.widgets;

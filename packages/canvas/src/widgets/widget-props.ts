@@ -16,6 +16,8 @@ export interface WidgetProps {
   selection: Filter[];
   /** Replaces that filter. An empty one clears it. */
   onSelect(where: Filter[]): void;
+  /** Has the others follow a filter that is still being dragged, until `onSelect` keeps it or `undefined` calls it off. */
+  onBrush?(where: Filter[] | undefined): void;
   view: TableView;
   /** Asks for another page or order. */
   onView(view: TableView): void;

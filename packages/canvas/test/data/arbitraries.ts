@@ -126,3 +126,11 @@ export const request: fc.Arbitrary<QueryRequest> = shape.chain(({ fields, names 
     offset: maybe(oneOf(0, 3, 40)),
   });
 });
+
+/** A SELECT of these rows that both databases understand. */
+export function selectOf(rows: readonly Row[]): string {
+  const text = (value: unknown) => (value === null ? "NULL" : `'${String(value).replaceAll("'", "''")}'`);
+  return `SELECT ${NAMES.map((name) => `CAST("${name}" AS ${COLUMNS[name].sql}) AS "${name}"`)}
+    FROM (VALUES ${rows.map((one) => `(${NAMES.map((name) => text(one[name]))})`)})
+    AS given(${NAMES.map((name) => `"${name}"`)})`;
+}

@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, it } from "vitest";
 import { filterOfValue } from "../../src/model/marks.ts";
 import type { Filter } from "../../src/model/query.ts";
 import type { DatasetConfig } from "../../src/server/data/index.ts";
-import { COLUMNS, dimension, filter, request, row } from "./arbitraries.ts";
+import { COLUMNS, dimension, filter, request, row, selectOf } from "./arbitraries.ts";
 import { evaluate, where } from "./reference.ts";
 import { BACKENDS, COUNT, fulfilled, type Opened, open } from "./support.ts";
 
@@ -12,10 +12,7 @@ const numRuns = Number(process.env.ORIEL_TEST_RUNS ?? 100);
 const ROWS = fc.sample(row, { seed, numRuns: 150 });
 const columns = Object.entries(COLUMNS);
 
-const text = (value: unknown) => (value === null ? "NULL" : `'${String(value).replaceAll("'", "''")}'`);
-const SELECT = `SELECT ${columns.map(([name, { sql }]) => `CAST("${name}" AS ${sql}) AS "${name}"`)}
-  FROM (VALUES ${ROWS.map((one) => `(${columns.map(([name]) => text(one[name]))})`)})
-  AS given(${columns.map(([name]) => `"${name}"`)})`;
+const SELECT = selectOf(ROWS);
 
 const SOURCES = [
   ...BACKENDS,

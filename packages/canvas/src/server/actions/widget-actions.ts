@@ -41,10 +41,13 @@ export function widgetActions(services: Services) {
           .max(MAX_WIDGETS)
           .optional(),
         draft: newWidgetSchema.optional().describe("Previews this widget instead, and stores nothing"),
+        brush: idSchema
+          .optional()
+          .describe("The widget whose filter is being dragged, which makes its next steps faster"),
       }),
       audience: ["app"],
       effect: "read",
-      async run({ draft, widgets, ...input }, context) {
+      async run({ draft, widgets, brush, ...input }, context) {
         const dashboard = await open(input, context);
         if (draft) checks.widget(draft);
         const shown = draft ? [{ ...draft, layout: { x: 0, y: 0, w: 1, h: 1 } }] : dashboard.widgets;
@@ -58,7 +61,7 @@ export function widgetActions(services: Services) {
           revision,
           filterRevision,
           dataVersion,
-          widgets: await readWidgets(services, dashboard, wanted, context),
+          widgets: await readWidgets(services, dashboard, wanted, context, brush),
         };
       },
     }),

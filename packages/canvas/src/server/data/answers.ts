@@ -6,7 +6,7 @@ import { automaticWidth } from "./query/bins.ts";
 import type { Schema } from "./query/columns.ts";
 import type { Condition } from "./query/conditions.ts";
 import { withGapsFilled } from "./query/fill-gaps.ts";
-import { type Plan, planOf } from "./query/plan.ts";
+import { type Key, type Plan, planOf } from "./query/plan.ts";
 import type { Snapshot } from "./sources/source.ts";
 import { fieldOf } from "./sql/fields.ts";
 import { countsItself } from "./sql/select.ts";
@@ -53,7 +53,8 @@ export class Answers {
   }
 
   async table(plan: Plan): Promise<Table> {
-    const key = createHash("sha256").update(this.#prefix).update(JSON.stringify(plan)).digest("base64");
+    const asked = JSON.stringify({ ...plan, brush: undefined });
+    const key = createHash("sha256").update(this.#prefix).update(asked).digest("base64");
     const known = this.#reading.cache.get(key) ?? this.#started.get(key);
     if (known) return known;
     const started = this.#withBins(plan).then((binned) => this.#read(binned));
@@ -88,17 +89,26 @@ export class Answers {
   }
 
   async #withBins(plan: Plan): Promise<Plan> {
-    const keys = [...plan.keys];
-    const columns = [...plan.columns];
-    for (const [index, { column, bin }] of plan.keys.entries()) {
-      const result = columns[index];
-      if (bin !== "auto" || !result) continue;
+    const { brush } = plan;
+    const keys = await this.#binned(plan.keys, plan.filters);
+    const columns = plan.columns.map((one, at) => (plan.keys[at]?.bin ? { ...one, bin: Number(keys[at]?.bin) } : one));
+    return {
+      ...plan,
+      keys,
+      columns,
+      brush: brush && { ...brush, keys: await this.#binned(brush.keys, brush.filters) },
+    };
+  }
+
+  async #binned(given: readonly Key[], filters: Condition[]): Promise<Key[]> {
+    const keys = [...given];
+    for (const [index, { column, bin }] of given.entries()) {
+      if (bin !== "auto") continue;
       const ends = (["min", "max"] as const).map((op) => ({ op, column }));
-      const range = await this.#figures(ends, { filters: plan.filters, context: [] });
-      const width = automaticWidth(range, fieldOf(this.#reading.snapshot.relation, column).scale === 0);
-      keys[index] = { column, bin: width };
-      columns[index] = { ...result, bin: width };
+      const range = await this.#figures(ends, { filters, context: [] });
+      const isInteger = fieldOf(this.#reading.snapshot.relation, column).scale === 0;
+      keys[index] = { column, bin: automaticWidth(range, isInteger) };
     }
-    return { ...plan, keys, columns };
+    return keys;
   }
 }

@@ -6,6 +6,8 @@ export interface QueryRequest {
   query: Query;
   /** The dashboard's filters. They narrow the rows but not the choice of automatic bins, so an axis holds still. */
   context?: Filter[];
+  /** Those of `context` that a drag across this query's chart is changing. It makes answers faster, not different. */
+  brush?: { query: Query; where: Filter[] };
   /** Reorders the rows that the query's own sort and limit chose: sorting a top ten keeps the same ten. */
   order?: Sort;
   /** The most rows to return. A result that has more is `truncated`. */

@@ -2,6 +2,7 @@ import type { Budget } from "./budget.ts";
 import type { Condition } from "./query/conditions.ts";
 import type { Plan } from "./query/plan.ts";
 import type { Snapshot } from "./sources/source.ts";
+import { cubeOf } from "./sql/cube.ts";
 import { sharePostgresScans } from "./sql/postgres-scan.ts";
 import { plainStatement } from "./sql/select.ts";
 import { rowsOfEach, type Scan, shareScans } from "./sql/shared-scan.ts";
@@ -9,7 +10,9 @@ import type { Statement } from "./sql/statement.ts";
 import type { Cell } from "./values/cells.ts";
 
 /** Told of each statement that is sent, and how many requests it answers. */
-export type OnStatement = (event: Statement & { path: "plain" | "shared" | "fallback"; answers: number }) => void;
+export type OnStatement = (
+  event: Statement & { path: "plain" | "shared" | "cube" | "fallback"; answers: number },
+) => void;
 
 interface Job {
   plan: Plan;
@@ -22,6 +25,7 @@ export class StatementBatch {
   readonly #budget: Budget;
   readonly #onStatement?: OnStatement;
   readonly #waiting = new Map<string, { where: Condition[]; jobs: Job[] }>();
+  readonly #withoutCubes: Promise<unknown>[] = [];
 
   constructor(snapshot: Snapshot, budget: Budget, onStatement?: OnStatement) {
     this.#snapshot = snapshot;
@@ -29,7 +33,28 @@ export class StatementBatch {
     this.#onStatement = onStatement;
   }
 
-  rows(plan: Plan, where: Condition[]): Promise<Cell[][]> {
+  async rows(plan: Plan, where: Condition[]): Promise<Cell[][]> {
+    const { relation, database } = this.#snapshot;
+    const { cubes } = database;
+    const cube = cubes && cubeOf(relation, where, plan);
+    if (!cube) return this.#scan(plan, where);
+    const table = cubes.tableOf(cube);
+    if (table) {
+      const statement = cube.step(table);
+      this.#onStatement?.({ ...statement, path: "cube", answers: 1 });
+      // Another cube may push this one out before its turn comes.
+      return database.read(statement, this.#budget).catch(() => this.#plain(plan, where, "fallback"));
+    }
+    const scan = this.#scan(plan, where);
+    this.#withoutCubes.push(scan);
+    const rows = await scan;
+    // Only after them all, so that the first step of a brush is as quick as any new filter.
+    await Promise.allSettled(this.#withoutCubes);
+    void cubes.build(cube);
+    return rows;
+  }
+
+  #scan(plan: Plan, where: Condition[]): Promise<Cell[][]> {
     if (this.#waiting.size === 0) setImmediate(() => this.#send());
     const key = JSON.stringify(where);
     const group = this.#waiting.get(key) ?? { where, jobs: [] };

@@ -31,7 +31,8 @@ async function runRanked(engine: DataEngine, request: QueryRequest, context: Act
   const ranking = { ...whole, dimensions: first && [first], sort: sort.filter((key) => !isOfSeries(key)), limit };
   const [groups] = await runAll(engine, [{ ...request, query: ranking }], context);
   const narrowed = [...(request.context ?? []), ...filterOfGroups(groups)];
-  const [cells] = await runAll(engine, [{ ...request, query: whole, context: narrowed }], context);
+  // The groups change as a brush moves, so subtotals of these would serve only one step.
+  const [cells] = await runAll(engine, [{ ...request, query: whole, context: narrowed, brush: undefined }], context);
 
   const ranks = new Map(groups.rows.map(([value], rank) => [value, rank]));
   const rows = cells.rows.filter(([value]) => ranks.has(value));

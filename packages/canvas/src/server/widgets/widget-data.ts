@@ -19,10 +19,14 @@ export async function readWidgets(
   dashboard: Dashboard,
   wanted: ReadonlyArray<TableView & { widget: Widget }>,
   caller: ActionContext,
+  brushedId?: string,
 ): Promise<WidgetResult[]> {
+  const query = dashboard.widgets.find(({ id }) => id === brushedId)?.query;
+  const where = dashboard.filters.find(({ source }) => source === brushedId)?.where;
+  const brush = query && where && { query, where };
   const plans = wanted.map(({ widget, ...view }) => {
     const context = filtersFor(widget, dashboard, dashboard.filters);
-    return { id: widget.id, ...planWidget(widget, view, { context, maxRows: limits.rows }) };
+    return { id: widget.id, ...planWidget(widget, view, { context, brush, maxRows: limits.rows }) };
   });
   const requests = plans.flatMap((plan) => plan.requests);
   const answers = await runCharts(engine, requests, caller);

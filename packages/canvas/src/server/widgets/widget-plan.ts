@@ -16,7 +16,7 @@ export interface WidgetPlan {
 }
 
 type Subject = Pick<Widget, "type" | "query" | "options">;
-type Scope = Pick<QueryRequest, "maxRows"> & { context: Filter[] };
+type Scope = Pick<QueryRequest, "maxRows" | "brush"> & { context: Filter[] };
 
 const only = ([table = NOTHING]: Table[]) => table;
 

@@ -34,6 +34,7 @@ export const Card = memo(function Card({ widget, hasMenu = true }: { widget: Wid
   const selection = useCanvas((state) => filterFrom(state, id));
   const isSelected = useCanvas((state) => state.selectedId === id);
   const onSelect = useCallback((where: Filter[]) => session.setFilter(id, where), [session, id]);
+  const onBrush = useCallback((where: Filter[] | undefined) => session.brush(id, where), [session, id]);
   const onView = useCallback((view: TableView) => session.setView(id, view), [session, id]);
   const body = useWidgetStatus(widget, rows?.data, rows?.error?.message);
   const [isExporting, setExporting] = useState(false);
@@ -84,7 +85,7 @@ export const Card = memo(function Card({ widget, hasMenu = true }: { widget: Wid
         </p>
       )}
       <WidgetBody
-        {...{ ...body, widget, selection, onSelect, onView }}
+        {...{ ...body, widget, selection, onSelect, onBrush, onView }}
         view={rows?.view ?? FIRST_VIEW}
         onRetry={() => session.retry(id)}
       />

@@ -58,7 +58,7 @@ export function useWidgetStatus(widget: Widget, data: WidgetData | undefined, qu
 }
 
 type WidgetBodyProps = ReturnType<typeof useWidgetStatus> &
-  Pick<WidgetProps, "widget" | "selection" | "onSelect" | "view" | "onView"> & { onRetry(): void };
+  Pick<WidgetProps, "widget" | "selection" | "onSelect" | "onBrush" | "view" | "onView"> & { onRetry(): void };
 
 export function WidgetBody({ status, error, drawer, data, onCrash, onRecover, onRetry, ...props }: WidgetBodyProps) {
   const { openLink } = useSession();

@@ -16,7 +16,8 @@ function nameOf({ title, rows, look }: Target): string {
 }
 
 /** The plotting area. Plot draws it once for each scene, and all that follows the pointer lies over or under that. */
-export function Surface({ scene, widget, selection, onSelect, width, height, locale }: WidgetProps & { scene: Scene }) {
+export function Surface(props: WidgetProps & { scene: Scene }) {
+  const { scene, widget, selection, width, height, locale } = props;
   const drawing = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     if (drawing.current) draw(drawing.current, scene.plots);
@@ -25,7 +26,7 @@ export function Surface({ scene, widget, selection, onSelect, width, height, loc
     if (drawing.current) dim(drawing.current, selection);
   }, [scene, selection]);
 
-  const { handlers, index, isKeyed, keyed, target, point, sweep } = usePointing(scene, { selection, onSelect });
+  const { handlers, index, isKeyed, keyed, target, point, sweep } = usePointing(scene, props);
   const stored = useMemo(() => scene.shades(selection), [scene, selection]);
   const shades = sweep ? [{ box: sweep.box, isIn: true }] : stored;
   const optionId = `${useId()}-${index}`;

@@ -1,4 +1,4 @@
-import { type FocusEvent, type KeyboardEvent, type PointerEvent, useMemo, useRef, useState } from "react";
+import { type FocusEvent, type KeyboardEvent, type PointerEvent, useEffect, useMemo, useRef, useState } from "react";
 import { selectionAfterClick } from "../../model/marks.ts";
 import { clamp, indexAfterKey, isActivation } from "../keys.ts";
 import { isAdding } from "../rows.ts";
@@ -17,7 +17,8 @@ function pointOf({ currentTarget, clientX, clientY }: PointerEvent): Point {
 }
 
 /** Turns the pointer and the keys on a chart's surface into a target to show, a sweep to draw, and selections. */
-export function usePointing(scene: Scene, { selection, onSelect }: Pick<WidgetProps, "selection" | "onSelect">) {
+export function usePointing(scene: Scene, props: Pick<WidgetProps, "selection" | "onSelect" | "onBrush">) {
+  const { selection, onSelect, onBrush } = props;
   const [focus, setFocus] = useState<Focus>();
   const [wanted, setIndex] = useState(0);
   const [isKeyed, setKeyed] = useState(false);
@@ -27,6 +28,15 @@ export function usePointing(scene: Scene, { selection, onSelect }: Pick<WidgetPr
   const keyed = useMemo(() => scene.target(index), [scene, index]);
   const inside = ({ x, y }: Point) => ({ x: clamp(x, 0, scene.area.width), y: clamp(y, 0, scene.area.height) });
   const sweepOf = (from: Point, to: Point) => scene.sweep(inside(from), inside(to));
+  const sweep = focus?.by === "drag" ? sweepOf(focus.from, focus.point) : undefined;
+
+  // As text, so that moving within one mark is not a step.
+  const swept = JSON.stringify(sweep?.where);
+  const isSweeping = swept !== undefined;
+  useEffect(() => {
+    if (swept) onBrush?.(JSON.parse(swept));
+  }, [swept, onBrush]);
+  useEffect(() => (isSweeping ? () => onBrush?.(undefined) : undefined), [isSweeping, onBrush]);
 
   function select(target: Target | undefined, event: PointerEvent | KeyboardEvent) {
     if (!target) return;
@@ -97,6 +107,6 @@ export function usePointing(scene: Scene, { selection, onSelect }: Pick<WidgetPr
     keyed,
     target: focus?.by === "keys" ? keyed : focus?.by === "pointer" ? scene.targetAt(focus.point) : undefined,
     point: focus && "point" in focus ? focus.point : undefined,
-    sweep: focus?.by === "drag" ? sweepOf(focus.from, focus.point) : undefined,
+    sweep,
   };
 }

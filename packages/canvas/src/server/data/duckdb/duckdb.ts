@@ -9,6 +9,7 @@ import pLimit from "p-limit";
 import { type Budget, onAbort, untilAborted } from "../budget.ts";
 import type { Database, Statement } from "../sql/statement.ts";
 import type { Cell } from "../values/cells.ts";
+import { Cubes } from "./cubes.ts";
 
 /** Each statement occupies one of Node's four pool threads, and files and DNS need one too. */
 const AT_ONCE = 3;
@@ -73,6 +74,7 @@ async function interruptible<T>(connection: DuckDBConnection, signal: AbortSigna
 /** The embedded database that holds the rows of files and functions. */
 export class DuckDb implements Database {
   readonly dialect = "duckdb";
+  readonly cubes = new Cubes(this);
   readonly #instance: DuckDBInstance;
   readonly #limit = pLimit(AT_ONCE);
   readonly #running = new Set<Promise<unknown>>();
@@ -141,12 +143,19 @@ export class DuckDb implements Database {
   }
 
   async dropSchema(schema: string, signal: AbortSignal): Promise<void> {
+    this.cubes.forget(schema);
     this.#forget((text) => text.includes(schema));
     await this.session(signal, ({ query }) => query(`DROP SCHEMA IF EXISTS ${schema} CASCADE`));
   }
 
+  async dropTable(table: string, signal: AbortSignal): Promise<void> {
+    this.#forget((text) => text.includes(table));
+    await this.session(signal, ({ query }) => query(`DROP TABLE ${table}`));
+  }
+
   /** The signals of all its work must have aborted. */
   async close(): Promise<void> {
+    this.cubes.close();
     await Promise.allSettled(this.#running);
     this.#forget(() => true);
     this.#instance.closeSync();

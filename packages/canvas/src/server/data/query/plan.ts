@@ -28,6 +28,8 @@ export interface Plan extends Pick<QueryRequest, "maxRows" | "offset" | "fillGap
   grouped: boolean;
   filters: Condition[];
   context: Condition[];
+  /** The conditions of `context` that the next request is likely to change, and the marks that they select. */
+  brush?: Pick<Plan, "keys" | "filters"> & { conditions: Condition[] };
   /** Chooses the rows within `limit`. */
   sort: Order;
   limit?: number;
@@ -95,8 +97,19 @@ function orderOf(columns: readonly ResultColumn[], sort: Sort = [], ties: Order)
   return [...chosen, ...ties].filter(({ index }, at, all) => all.findIndex((other) => other.index === index) === at);
 }
 
+const keyOf = ({ column, grain, part, bin }: Dimension): Key => ({ column, grain, part, bin });
+
+function contextOf(schema: Schema, { context = [], brush }: QueryRequest): Pick<Plan, "context" | "brush"> {
+  const each = context.map((filter) => ({ filter, conditions: conditionsOf(schema, [filter]) }));
+  const conditions = each.flatMap((one) => (brush?.where.includes(one.filter) ? one.conditions : []));
+  const all = each.flatMap((one) => one.conditions);
+  if (!brush || conditions.length === 0) return { context: all };
+  const { dimensions = [], filters } = brush.query;
+  return { context: all, brush: { keys: dimensions.map(keyOf), filters: conditionsOf(schema, filters), conditions } };
+}
+
 export function planOf(schema: Schema, request: QueryRequest): Plan {
-  const { query, context, order, maxRows, offset, fillGaps, sample = false } = request;
+  const { query, order, maxRows, offset, fillGaps, sample = false } = request;
   const { dimensions = [], measures = [], limit } = query;
   const grouped = dimensions.length + measures.length > 0;
   if (grouped && query.columns?.length) {
@@ -104,9 +117,7 @@ export function planOf(schema: Schema, request: QueryRequest): Plan {
   }
   const plain = query.columns?.length ? query.columns : schema.columns.map(({ name }) => name);
   const figures = measures.map((measure) => figureOf(schema, measure));
-  const keys: Key[] = grouped
-    ? dimensions.map(({ column, grain, part, bin }) => ({ column, grain, part, bin }))
-    : plain.map((column) => ({ column }));
+  const keys: Key[] = grouped ? dimensions.map(keyOf) : plain.map((column) => ({ column }));
   const columns: ResultColumn[] = grouped
     ? [...dimensions.map((one) => dimensionColumn(schema, one)), ...measures.map((one) => measureColumn(schema, one))]
     : plain.map((name) => ({ ...columnOf(schema, name), role: "plain", source: name }));
@@ -125,7 +136,7 @@ export function planOf(schema: Schema, request: QueryRequest): Plan {
     figures,
     grouped,
     filters: conditionsOf(schema, query.filters),
-    context: conditionsOf(schema, context),
+    ...contextOf(schema, request),
     sort,
     sample: sample && !grouped && !query.sort?.length && offset === undefined,
     limit,

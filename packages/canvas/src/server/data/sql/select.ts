@@ -68,7 +68,7 @@ export function keySql(writer: Writer, { column, grain, part, bin }: Key): strin
 
 const divide = (top: string, bottom: string) => `CAST(${top} AS ${DOUBLE}) / NULLIF(CAST(${bottom} AS ${DOUBLE}), 0)`;
 
-function figureSql(writer: Writer, input: Input, { op, column, where, per }: Figure): string {
+export function figureSql(writer: Writer, input: Pick<Input, "total">, { op, column, where, per }: Figure): string {
   if (per) return divide(figureSql(writer, input, { op, column, where }), figureSql(writer, input, per));
   const only = where.length > 0 ? ` FILTER (${whereSql(writer, where)})` : "";
   const count = (of: string) => `CAST(coalesce(${input.total(`count(${of})${only}`, "sum")}, 0) AS BIGINT)`;
@@ -107,16 +107,22 @@ function orderSql(order: Order, prefix: string): string {
  * with `extra`. It nests only when it must, because each level adds to the time that planning takes.
  */
 export function selectSql(writer: Writer, input: Input, plan: Plan, prefix = "r", extra = ""): string {
-  const { keys, figures, grouped, sort, limit, order, maxRows, offset = 0 } = plan;
-  const count = (value: number) => writer.parameters.add(value, "BIGINT");
+  const { keys, figures } = plan;
   const outputs = [
     ...keys.map((key) => input.key?.(key) ?? keySql(writer, key)),
     ...figures.map((one) => figureSql(writer, input, one)),
   ];
+  return selectOutputs(writer, input.from, outputs, plan, prefix, extra);
+}
+
+/** The same, given the SQL for each of the plan's keys and figures. */
+export function selectOutputs(writer: Writer, rows: string, outputs: string[], plan: Plan, prefix = "r", extra = "") {
+  const { keys, grouped, sort, limit, order, maxRows, offset = 0 } = plan;
+  const count = (value: number) => writer.parameters.add(value, "BIGINT");
   const own = outputs.map((output, index) => `${output} AS ${prefix}${index}`).join(", ");
   const more = (countsItself(plan) ? `, count(*) OVER () AS ${prefix}total` : "") + extra;
   const groups = grouped && keys.length > 0 ? ` GROUP BY ${keys.map((_, index) => index + 1).join(", ")}` : "";
-  const from = `FROM ${input.from}${groups}`;
+  const from = `FROM ${rows}${groups}`;
   const size = Math.max(0, Math.min(maxRows + 1, (limit ?? Number.POSITIVE_INFINITY) - offset));
   const page = `${orderSql(order, prefix)} LIMIT ${count(size)}${offset > 0 ? ` OFFSET ${count(offset)}` : ""}`;
   const chosen = (by: string, most: number) =>

@@ -91,6 +91,21 @@ export function shareScans<Job extends { plan: Plan }>(
   };
 }
 
+/** Collects the aggregates that figures ask for, each once. */
+export class Subtotals {
+  readonly #names = new Map<string, string>();
+
+  total: Input["total"] = (aggregate, combine) => {
+    if (!this.#names.has(aggregate)) this.#names.set(aggregate, `s${this.#names.size}`);
+    return `${combine}(${this.#names.get(aggregate)})`;
+  };
+
+  /** The SELECT items that take them. */
+  get outputs(): string[] {
+    return [...this.#names].map(([sql, name]) => `${sql} AS ${name}`);
+  }
+}
+
 export function sharedStatement(
   relation: Relation,
   where: readonly Condition[],
@@ -98,18 +113,12 @@ export function sharedStatement(
   plans: readonly Plan[],
 ): Statement {
   const writer = { ...relation, parameters: new Parameters() };
-  const subtotals = new Map<string, string>();
-  const input: Input = {
-    from: "subtotals",
-    total(aggregate, combine) {
-      if (!subtotals.has(aggregate)) subtotals.set(aggregate, `s${subtotals.size}`);
-      return `${combine}(${subtotals.get(aggregate)})`;
-    },
-  };
+  const subtotals = new Subtotals();
+  const input: Input = { from: "subtotals", total: subtotals.total };
   // UNION ALL keeps the order of each branch's rows.
   const branches = plans.map((plan, at) => `(${selectSql(writer, input, plan, `r${at}_`, `, TRUE AS is${at}`)})`);
   const { columns, pairs } = scanned(relation, by);
-  const outputs = [...columns.map(({ sql }) => sql), ...[...subtotals].map(([sql, name]) => `${sql} AS ${name}`)];
+  const outputs = [...columns.map(({ sql }) => sql), ...subtotals.outputs];
   const scan = `SELECT ${outputs.join(", ")} FROM ${relation.table}${whereSql(writer, where)} GROUP BY ALL`;
   const joins = pairs.map(({ table, code }) => ` JOIN ${table} USING (${code.sql})`).join("");
   const named = joins ? `FROM (${scan})${joins}` : scan;

@@ -1,4 +1,5 @@
 import type { Budget } from "../budget.ts";
+import type { Cubes } from "../duckdb/cubes.ts";
 import type { Cell } from "../values/cells.ts";
 
 export type Dialect = "duckdb" | "postgres";
@@ -10,6 +11,8 @@ export interface Statement {
 
 export interface Database {
   dialect: Dialect;
+  /** Only a database that is ours to write to has these. */
+  cubes?: Cubes;
   read(statement: Statement, budget: Budget): Promise<Cell[][]>;
 }
 
