@@ -1,6 +1,6 @@
 import { copyFileSync } from "node:fs";
 import fc from "fast-check";
-import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
+import { beforeAll, beforeEach, describe, expect, it, vi } from "vitest";
 import type { Table } from "../../src/model/data.ts";
 import { filterOfValues } from "../../src/model/marks.ts";
 import type { Dimension, Filter } from "../../src/model/query.ts";
@@ -13,9 +13,8 @@ const seed = Number(process.env.ORIEL_TEST_SEED ?? 1);
 const numRuns = Number(process.env.ORIEL_TEST_RUNS ?? 30);
 const scope = ({ user }: any): Filter[] | "all" => user.scope ?? "all";
 
-const build = vi.spyOn(Cubes.prototype, "build");
-afterAll(() => build.mockRestore());
-const built = () => Promise.all(build.mock.results.map(({ value }) => value));
+beforeEach(() => void vi.spyOn(Cubes.prototype, "build"));
+const built = () => Promise.all(vi.mocked(Cubes.prototype.build).mock.results.map(({ value }) => value));
 
 function brushing(dimensions: Dimension[], where: Filter[], others: Filter[] = []) {
   const query = { dataset: "data", dimensions, measures: [COUNT] };
