@@ -33,6 +33,40 @@ test("a click on a mark filters the others as a chip, and moves and redraws noth
   await canvas.expectTotal(155);
 });
 
+test("the others follow a drag as it moves, until Escape calls it off or letting go keeps it", async ({
+  page,
+  open,
+  canvas,
+}) => {
+  const query = { ...TOTAL, dimensions: [{ column: "day", grain: "month" as const }] };
+  const { stored } = await open({ widgets: [...WIDGETS, { id: "months", type: "bar", query }] });
+  const surface = canvas.widget("months").locator("[data-oriel-brush]");
+  await surface.scrollIntoViewIfNeeded();
+  const { x, y, width, height } = (await surface.boundingBox())!;
+  const moveTo = (share: number) => page.mouse.move(x + width * share, y + height / 2, { steps: 3 });
+
+  await moveTo(0.1);
+  await page.mouse.down();
+  await moveTo(0.2);
+  await canvas.expectTotal(35);
+  const step = page.waitForRequest((request) => !!request.postData()?.includes('"brush":"months"'));
+  await moveTo(0.5);
+  await step;
+  await canvas.expectTotal(105);
+  await page.keyboard.press("Escape");
+  await page.mouse.up();
+  await canvas.expectTotal(155);
+  expect((await stored()).filters).toEqual([]);
+
+  await page.mouse.down();
+  await moveTo(0.9);
+  await canvas.expectTotal(120);
+  await page.mouse.up();
+  await expect.poll(async () => (await stored()).filters).toMatchObject([{ source: "months" }]);
+  await canvas.ready();
+  await canvas.expectTotal(120);
+});
+
 test("chips that need a second line take it only when the pointer has left the cards", async ({
   page,
   open,

@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Choice, canvasSides, type Size } from "../canvas-sides.ts";
-import { dayOf2001 } from "../flights.ts";
 import type { Row, Scope } from "../row.ts";
 import { summarise } from "../summarise.ts";
+import { type Choice, dayOf2001, filterSides, IN_DUCKDB, type Size } from "./canvas-filter.ts";
 
 /** Ten times the rows may cost a step this many times as much. */
 const NEARLY_FLAT = 2;
@@ -13,7 +12,8 @@ const BRUSHES: Array<[id: string, title: string, Choice]> = [
     "delay",
     "across delays",
     {
-      source: { brush: "histogram", column: "delay" },
+      brush: "histogram",
+      variable: { type: "numberRange", column: "delay" },
       filterOf(sample) {
         const [gte, lt] = [-20 + 10 * (sample % 5), 40 + 10 * Math.floor(sample / 5)];
         return [{ gte, lt }, `delay >= ${gte} AND delay < ${lt}`];
@@ -24,7 +24,8 @@ const BRUSHES: Array<[id: string, title: string, Choice]> = [
     "days",
     "across days",
     {
-      source: { brush: "line", column: "date" },
+      brush: "line",
+      variable: { type: "dateRange", column: "date" },
       filterOf(sample) {
         const [gte, lt] = [dayOf2001(10), dayOf2001(45 + sample)];
         return [{ gte, lt }, `date >= '${gte}' AND date < '${lt}'`];
@@ -46,7 +47,7 @@ async function busyFor(): Promise<number> {
 const smallSteps = new Map<Choice, number>();
 
 async function setUp(size: Size, choice: Choice, scope: Scope) {
-  const { subject, baseline } = await canvasSides(size, choice, scope);
+  const { subject, baseline } = await filterSides(choice, await IN_DUCKDB[size](scope));
   await busyFor();
   const first = `first step ${Math.round(await subject())} ms, subtotals ${Math.round(await busyFor())} ms later`;
   const steps: number[] = [];

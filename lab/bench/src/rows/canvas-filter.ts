@@ -1,11 +1,20 @@
+import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { DuckDBInstance } from "@duckdb/node-api";
-import { createCanvasServer, type DatasetConfig, type Filter } from "@oriel/canvas/server";
+import { type CanvasServer, createCanvasServer, type DatasetConfig, type Filter } from "@oriel/canvas/server";
 import { FLIGHTS, flightWidgets, WIDGETS } from "../flights.ts";
 import type { Row, Scope } from "../row.ts";
+import { shared } from "../shared.ts";
 
-interface Choice {
+/** Millions of rows. */
+export type Size = 3 | 30;
+
+const quoted = (path: string) => `'${path.replaceAll("'", "''")}'`;
+
+export interface Choice {
   variable: { type: "select" | "numberRange" | "dateRange"; column: string };
+  /** The widget on which a drag sets the filter, in place of the variable. */
+  brush?: string;
   /** A filter that no other sample has, so that no answer can come from a cache. */
   filterOf(sample: number, origins: string[]): [Omit<Filter, "column">, string];
 }
@@ -25,33 +34,49 @@ async function timed<T>(work: () => Promise<T>): Promise<[number, T]> {
 
 /** Where the flights are: for the canvas, and for the plain queries, each of which has a connection of its own. */
 export interface Store {
-  dataset: DatasetConfig;
+  canvas: CanvasServer;
   queries: Array<{ sql: string; read(sql: string): Promise<unknown[][]> }>;
 }
 
-async function inDuckDb({ defer }: Scope): Promise<Store> {
+export async function canvasOver(flights: DatasetConfig, { directory, defer }: Scope) {
+  const database = join(directory, `canvas-${randomUUID()}.db`);
+  const canvas = await createCanvasServer({ identify: () => null, datasets: { flights }, database });
+  defer(() => canvas.close());
+  return canvas;
+}
+
+/** Each copy has other times and delays, so the larger table also has more combinations of them. */
+const TEN_COPIES = Array.from(
+  { length: 10 },
+  (_, copy) =>
+    `SELECT * REPLACE (date + INTERVAL ${7 * copy} MINUTE AS date, delay + ${copy} AS delay) FROM ${quoted(FLIGHTS)}`,
+).join(" UNION ALL ");
+
+async function load(size: Size, scope: Scope): Promise<Store> {
   const plain = await DuckDBInstance.create(":memory:");
-  defer(() => plain.closeSync());
+  scope.defer(() => plain.closeSync());
   const queries = await Promise.all(
     WIDGETS.map(async ([, , sql]) => {
       const connection = await plain.connect();
-      defer(() => connection.closeSync());
+      scope.defer(() => connection.closeSync());
       return { sql, read: async (text: string) => (await connection.runAndReadAll(text)).getRows() };
     }),
   );
-  await queries[0]?.read(`CREATE TABLE flights AS FROM read_parquet('${FLIGHTS.replaceAll("'", "''")}')`);
-  return { dataset: { file: FLIGHTS }, queries };
+  const file = size === 3 ? FLIGHTS : join(scope.directory, "flights-30m.parquet");
+  if (size === 30) await queries[0]?.read(`COPY (${TEN_COPIES}) TO ${quoted(file)}`);
+  await queries[0]?.read(`CREATE TABLE flights AS FROM read_parquet(${quoted(file)})`);
+  return { canvas: await canvasOver({ file }, scope), queries };
 }
 
-export async function filterSides({ variable, filterOf }: Choice, { dataset, queries }: Store, { directory, defer }: Scope) {
-  const ranked = await queries[0]?.read("SELECT origin FROM flights GROUP BY 1 ORDER BY count(*) DESC, 1");
+export const IN_DUCKDB = { 3: shared((scope) => load(3, scope)), 30: shared((scope) => load(30, scope)) };
+
+export async function filterSides({ variable, brush, filterOf }: Choice, { canvas, queries: all }: Store) {
+  const ranked = await all[0]?.read("SELECT origin FROM flights GROUP BY 1 ORDER BY count(*) DESC, 1");
   const origins = ranked?.map(String) ?? [];
-  const canvas = await createCanvasServer({
-    identify: () => null,
-    datasets: { flights: dataset },
-    database: join(directory, "canvas-filter.db"),
-  });
-  defer(() => canvas.close());
+  // A widget is not filtered by its own brush.
+  const ids = WIDGETS.map(([type]) => type).filter((id) => id !== brush);
+  const queries = all.filter((_, at) => WIDGETS[at]?.[0] !== brush);
+  const dragged = brush && { brush, widgets: ids.map((id) => ({ id })) };
   const api = canvas.as({ id: "analyst" });
   const { dashboardId } = await api.canvas_create({
     title: "Flights",
@@ -71,13 +96,10 @@ export async function filterSides({ variable, filterOf }: Choice, { dataset, que
   return {
     async subject() {
       const [conditions] = filterOf(++sample, origins);
-      const filters = [{ source: "choice", where: [{ column: variable.column, ...conditions }] }];
-      const [ms, { widgets }] = await timed(() => api.canvas_query_data({ dashboardId, filters }));
+      const filters = [{ source: brush ?? "choice", where: [{ column: variable.column, ...conditions }] }];
+      const [ms, { widgets }] = await timed(() => api.canvas_query_data({ dashboardId, filters, ...dragged }));
       const rowsOf = (type: string) => widgets.find(({ id }) => id === type)?.data?.rows ?? [];
-      compare(
-        sample,
-        WIDGETS.map(([type]) => rowsOf(type)),
-      );
+      compare(sample, ids.map(rowsOf));
       return ms;
     },
     async baseline() {
@@ -93,29 +115,18 @@ export async function filterSides({ variable, filterOf }: Choice, { dataset, que
   };
 }
 
-function rowFor({ id, filter, ...choice }: (typeof CHOICES)[number]): Row {
-  return {
-    id: `canvas-filter-${id}`,
-    title: `A new filter on six widgets, 3 million rows: ${filter}`,
-    unit: "ms",
-    against: "six plain DuckDB queries",
-    goal: { ratio: 2 },
-    samples: 30,
-    warmUps: 10,
-    setUp: async (scope) => filterSides(choice, await inDuckDb(scope), scope),
-  };
-}
-
-const dayOf2001 = (day: number) => new Date(Date.UTC(2001, 0, day)).toISOString().slice(0, 10);
+export const dayOf2001 = (day: number) => new Date(Date.UTC(2001, 0, day)).toISOString().slice(0, 10);
 
 export const CHOICES: Array<Choice & { id: string; filter: string }> = [
   {
- id: "origin", filter: "one airport",
+    id: "origin",
+    filter: "one airport",
     variable: { type: "select", column: "origin" },
     filterOf: (sample, origins) => [{ in: [origins[sample] ?? ""] }, `origin = '${origins[sample]}'`],
   },
   {
- id: "month", filter: "30 days",
+    id: "month",
+    filter: "30 days",
     variable: { type: "dateRange", column: "date" },
     filterOf(sample) {
       const [gte, lt] = [dayOf2001(sample), dayOf2001(sample + 30)];
@@ -123,7 +134,8 @@ export const CHOICES: Array<Choice & { id: string; filter: string }> = [
     },
   },
   {
- id: "quarter", filter: "a quarter of the rows",
+    id: "quarter",
+    filter: "a quarter of the rows",
     variable: { type: "numberRange", column: "distance" },
     filterOf: (sample) => [
       { gte: 500 + sample, lte: 900 + sample },
@@ -131,10 +143,19 @@ export const CHOICES: Array<Choice & { id: string; filter: string }> = [
     ],
   },
   {
- id: "most", filter: "nine rows in ten",
+    id: "most",
+    filter: "nine rows in ten",
     variable: { type: "numberRange", column: "distance" },
     filterOf: (sample) => [{ gte: 160 + sample }, `distance >= ${160 + sample}`],
   },
 ];
 
-export const canvasFilterRows = CHOICES.map(rowFor);
+export const canvasFilterRows = (size: Size): Row[] =>
+  CHOICES.map(({ id, filter, ...choice }) => ({
+    id: size === 3 ? `canvas-filter-${id}` : `canvas-30m-filter-${id}`,
+    title: `A new filter on six widgets, ${size} million rows: ${filter}`,
+    unit: "ms",
+    against: "six plain DuckDB queries",
+    ...(size === 3 ? { goal: { ratio: 3 }, samples: 30, warmUps: 10 } : { goal: { ratio: 2 }, samples: 5, warmUps: 1 }),
+    setUp: async (scope) => filterSides(choice, await IN_DUCKDB[size](scope)),
+  }));

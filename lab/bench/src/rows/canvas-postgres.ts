@@ -8,7 +8,7 @@ import { FLIGHTS, WIDGETS } from "../flights.ts";
 import type { Row, Scope } from "../row.ts";
 import { POSTGRES } from "../services/databases.ts";
 import { shared } from "../shared.ts";
-import { CHOICES, filterSides, type Store } from "./canvas-filter.ts";
+import { CHOICES, canvasOver, filterSides, type Store } from "./canvas-filter.ts";
 
 /** PostgreSQL's quickest way to say the same: `date_part` and a float avoid its slow `numeric`. */
 const inPostgresSql = (sql: string) =>
@@ -47,7 +47,7 @@ async function inPostgres(scope: Scope): Promise<Store> {
       return { sql: inPostgresSql(sql), read };
     }),
   );
-  return { dataset: { postgres: url, table: "flights" }, queries };
+  return { canvas: await canvasOver({ postgres: url, table: "flights" }, scope), queries };
 }
 
 export const canvasPostgresRows = CHOICES.map(
@@ -61,6 +61,6 @@ export const canvasPostgresRows = CHOICES.map(
     // The filters that no index serves take seconds.
     samples: choice.variable.column === "distance" ? 3 : 5,
     warmUps: 1,
-    setUp: async (scope) => filterSides(choice, await inPostgres(scope), scope),
+    setUp: async (scope) => filterSides(choice, await inPostgres(scope)),
   }),
 );

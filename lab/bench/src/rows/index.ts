@@ -4,6 +4,7 @@ import { appCall } from "./app-call.ts";
 import { appReady, appReadyInstant } from "./app-ready.ts";
 import { appThroughput } from "./app-throughput.ts";
 import { appUpload } from "./app-upload.ts";
+import { canvasBrushRows } from "./canvas-brush.ts";
 import { canvasFilterRows } from "./canvas-filter.ts";
 import { canvasPostgresRows } from "./canvas-postgres.ts";
 import { canvasViewer } from "./canvas-viewer.ts";
@@ -48,7 +49,7 @@ export const rows: Row[] = [
   streamedMarkdown,
   ...tokenCostRows,
   appUpload,
-  ...canvasFilterRows,
+  ...([3, 30] as const).flatMap((size) => [...canvasFilterRows(size), ...canvasBrushRows(size)]),
   ...canvasPostgresRows,
   canvasViewer,
   ...csvReadyRows,

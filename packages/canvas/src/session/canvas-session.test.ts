@@ -222,3 +222,28 @@ describe("edits", () => {
     expect(dashboard()).toMatchObject({ title: "Two", revision: 3 });
   });
 });
+
+test("a brush asks for one step at a time, skips to the newest, and is stored only where it ends", async () => {
+  const { session, sent, hold, ready, until, rowsOf, dashboard } = await openSession(rig.api);
+  const first = hold("canvas_query_data");
+  for (const region of ["north", "east", "south"]) session.brush("regions", regionIs(region));
+  await first.reached;
+  expect(sent("canvas_query_data").map(({ signal }) => signal?.aborted)).toEqual([false]);
+  first.release();
+  await until(() => rowsOf("total").data?.total === 70);
+  expect(dashboard().filters).toEqual([]);
+
+  session.brush("regions", undefined);
+  await until(() => rowsOf("total").data?.total === 150);
+  session.brush("regions", regionIs("east"));
+  session.setFilter("regions", regionIs("east"));
+  await ready();
+  const steps = sent("canvas_query_data").map(({ input }) => [input.brush, input.filters[0]?.where[0].in[0]]);
+  expect(steps).toEqual([
+    ["regions", "north"],
+    ["regions", "south"],
+    [undefined, undefined],
+    ["regions", "east"],
+  ]);
+  expect(sent("canvas_set_variables")).toHaveLength(1);
+});
