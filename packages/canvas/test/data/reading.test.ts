@@ -15,7 +15,7 @@ const database = await DuckDb.open();
 afterAll(() => database.close());
 
 /** A file's names and rows in its own order, with its notes and whether DuckDB read it in one pass. */
-function read(content: string | Buffer, options: Partial<FileConfig> = {}, name = "a.csv") {
+function read(content: string | Buffer, options: Partial<FileConfig> = {}, name = "a.csv", isCellByCell = false) {
   const config = { ...options, file: fileWith(name, content) };
   const notes: string[] = [];
   const { timeZone = "UTC" } = config;
@@ -33,7 +33,7 @@ function read(content: string | Buffer, options: Partial<FileConfig> = {}, name 
       isFast &&= !text.startsWith("CREATE TEMP TABLE staged (");
       return query(text);
     };
-    const columns = await stageFile(config.file, config, reading)({ connection, query: watched }, "staged");
+    const columns = await stageFile(config.file, config, reading, isCellByCell)({ connection, query: watched }, "staged");
     const types = columns.map(({ sql, storage }) => storedField(sql, storage, timeZone).type);
     const rows = (await query(`SELECT ${columns.map(({ sql }) => sql)} FROM staged`)).map((row) =>
       types.map((type, index) => toValue(row[index], type)),
@@ -188,11 +188,10 @@ describe("the fast path", () => {
   const ROW = "a;1;2.5;2,5;0.30000000000000004;2024-01-31;31/01/2024;2024-01-31T10:00:00Z;true;01;1.200,50 €";
   const rows = Array(1050).fill(ROW);
   const changed = (index: number, value: string) => ROW.split(";").with(index, value).join(";");
-  // DuckDB reads only its default encoding, so naming one forces the slow path.
-  const both = (content: string) =>
+  const both = (content: string | Buffer, options?: Partial<FileConfig>) =>
     Promise.all(
-      [undefined, "utf-8"].map((encoding) =>
-        read(content, { encoding, timeZone: "Asia/Tokyo" }).catch((error) => ({ error: error.message, isFast: false })),
+      [false, true].map((isCellByCell) =>
+        read(content, { ...options, timeZone: "Asia/Tokyo" }, "a.csv", isCellByCell).catch((error) => ({ error: error.message, isFast: false })),
       ),
     );
 
@@ -206,10 +205,8 @@ describe("the fast path", () => {
     [`${changed(0, "Total")}\n${ROW}`, true],
     ...(
       [
-        [1, "007"],
         [5, "2024-02-30"],
         [7, "2024-01-31T24:00:00Z"],
-        [8, "t"],
         [10, "1.2 €"],
         [10, "5 £"],
         [0, '  "a"'],
@@ -230,6 +227,12 @@ describe("the fast path", () => {
     [`Total;1050;;;;;;;;;\n${ROW}`, true],
     [`"x\ny"${ROW.slice(1)}\n\n${NAMES}\n ; \nb;2`, true],
     [`${ROW};extra`, false],
+    [changed(1, "007"), true],
+    [changed(8, "t"), true],
+    [changed(2, "1e-70"), true],
+    [changed(5, "2024-01-31 10:00"), true],
+    [Array(500).fill(changed(0, "5")).join("\n"), true],
+    [`${ROW}\r\n"x\r\ny"${ROW.slice(1)}\r${ROW}`, true],
   ])("gives the slow path's answer for a file that has %j far down", async (end, isFast) => {
     const [fast, slow] = await both(["Title", "", NAMES, ...rows, end, ...rows.slice(0, 40)].join("\n"));
     expect(fast).toEqual({ ...slow, isFast });
@@ -248,6 +251,20 @@ describe("the fast path", () => {
     const [fast, slow] = await both(["who;day;n;share", ...lines, end].join("\r\n"));
     expect(fast).toEqual({ ...slow, isFast: !!note });
     expect(fast).toMatchObject(note ? { notes: expect.stringContaining(note) } : { error: expect.any(String) });
+  });
+
+  it("gives the slow path's answer in another encoding", async () => {
+    const content = Buffer.from(["who;n", ...Array(1100).fill("Zo\xeb;5 \xa4"), "Total;5500 \xa4"].join("\r\n"), "latin1");
+    const [fast, slow] = await both(content, { encoding: "iso-8859-15" });
+    expect(fast).toEqual({ ...slow, isFast: true });
+    expect(fast).toMatchObject({ table: expect.arrayContaining([["Zoë", 5]]) });
+  });
+
+  it("finds a total that only a column left out shows, and says nothing of that column", async () => {
+    const lines = ["who;n;price;zip", ...Array(1100).fill("a;1;2 €;01"), "a;1;n/a;x", "Total;;2200 €;"];
+    const [fast, slow] = await both(lines.join("\n"), { columns: { n: {}, who: {} } });
+    expect(fast).toEqual({ ...slow, isFast: true });
+    expect(fast).toMatchObject({ notes: expect.stringMatching(/^Left out the totals in line 1103.*$/) });
   });
 
   it("does not guess the order of dates whose first rows read alike in both", async () => {

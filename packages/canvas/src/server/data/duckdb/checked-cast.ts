@@ -104,6 +104,13 @@ function checkedCast(column: TypedColumn, raw: string, result: string, timeZone:
   return checked(`CASE WHEN strlen(${raw}) = 19 THEN ${printed} = ${raw} ELSE ${isClock()} END`);
 }
 
+/** For a column that SQL cannot read, or that turned out not to be what its first rows showed. */
+export function listedPlan({ source, column, raw, field }: Pick<Plan, "source" | "column" | "raw" | "field">): Plan {
+  const none = { value: "CAST(NULL AS INTEGER)", sqlType: "INTEGER", storage: { kind: "exact", scale: 0 } } as const;
+  const shown = column?.type === "string" ? undefined : column;
+  return { ...none, source, column: shown, raw, field, odd: `${field}_odd`, test: "FALSE", isListed: true };
+}
+
 export function planFor(head: Grid, source: GridColumn, field: string, reading: Reading): Plan {
   const raw = `field${head.columns.indexOf(source)}`;
   const { missing = [] } = reading.options;
@@ -115,12 +122,9 @@ export function planFor(head: Grid, source: GridColumn, field: string, reading: 
   }
   const isUnseen = source.words.length === 1 && !source.hidden && source.type !== "string";
   const cast = column && !isUnseen ? checkedCast(column, raw, field, reading.timeZone) : undefined;
-  const names = { source, column, raw, field, odd: `${field}_odd` };
-  if (!cast) {
-    const none = { value: "CAST(NULL AS INTEGER)", test: "FALSE", isListed: true };
-    return { ...names, ...none, sqlType: "INTEGER", storage: { kind: "exact", scale: 0 } };
-  }
-  if (!cast.test) return { ...names, ...cast, odd: undefined, isListed: false };
+  const names = { source, column, raw, field };
+  if (!cast) return listedPlan(names);
+  if (!cast.test) return { ...names, ...cast, isListed: false };
   const test = [cast.test, ...missing.map((word) => `${raw} <> ${literal(word)}`)].join(" AND ");
-  return { ...names, ...cast, test, isListed: false };
+  return { ...names, ...cast, test, odd: `${field}_odd`, isListed: false };
 }

@@ -54,15 +54,21 @@ export function addOddValues(column: GridColumn, groups: Group[], lineOf: (row: 
   });
 }
 
-/** The storage for both kinds of value. It throws if the odd ones show that DuckDB has misread the others. */
-function storageOfAll(plan: Plan, column: TypedColumn): SqlStorage {
-  const needed = storageFor(column);
-  if (plan.isListed) return needed;
+/** Whether the odd values show that DuckDB has misread the others. */
+export function isMisread(plan: Plan, column: TypedColumn): boolean {
+  if (plan.isListed) return false;
   const { storage } = plan;
   const isPlain = storage.kind === "exact" && storage.scale === 0 && !plan.isDressed;
   const isSameUnit = JSON.stringify(column.format) === JSON.stringify(plan.column?.format);
   const isSame = column.type === plan.column?.type && (isPlain || column.convention === plan.column.convention);
-  if (!isSame || !isSameUnit || needed.storage.kind !== storage.kind) throw new Error("irregular");
+  return !isSame || !isSameUnit || storageFor(column).storage.kind !== storage.kind;
+}
+
+/** The storage for both kinds of value. */
+function storageOfAll(plan: Plan, column: TypedColumn): SqlStorage {
+  const needed = storageFor(column);
+  if (plan.isListed) return needed;
+  const { storage } = plan;
   const isFiner = storage.kind === "exact" && needed.storage.kind === "exact" && needed.storage.scale > storage.scale;
   return isFiner ? needed : plan;
 }

@@ -5,8 +5,9 @@ import { listOf, quoted } from "../errors.ts";
 import { clean } from "../reading/cells.ts";
 import type { Reading } from "../reading/context.ts";
 import { csvGrid } from "../reading/csv-grid.ts";
-import { Grid, type Heading } from "../reading/grid.ts";
-import { layoutOf } from "../reading/layout.ts";
+import { Grid, type GridColumn, type Heading } from "../reading/grid.ts";
+import { type Layout, layoutOf } from "../reading/layout.ts";
+import { withPlainCopy } from "../reading/plain-copy.ts";
 import { typedColumns } from "../reading/typed-columns.ts";
 import { configOf, requireDeclared } from "../sources/source.ts";
 import type { Storage } from "../sql/fields.ts";
@@ -22,6 +23,7 @@ interface Job {
   path: string;
   config: FileConfig;
   reading: Reading;
+  isCellByCell: boolean;
 }
 
 /** These many rows say how the rest is written. A file with fewer is read cell by cell. */
@@ -71,6 +73,14 @@ function chosen<Column extends Heading>(all: readonly Column[], { columns, scope
   return kept;
 }
 
+/** Those, and the columns that the dataset leaves out: a row of totals shows only beside all of its values. */
+function withUnused(all: readonly GridColumn[], config: FileConfig): GridColumn[] {
+  const kept = new Set(chosen(all, config));
+  const named = all.filter(({ name }) => name !== "");
+  for (const column of named) column.isUnused = !kept.has(column);
+  return named;
+}
+
 /** Reports how far DuckDB has come with the statement that reads the file. */
 async function watched<T>({ session, reading }: Job, work: () => Promise<T>): Promise<T> {
   await session.query("SET enable_progress_bar_print = false; SET enable_progress_bar = true");
@@ -87,7 +97,7 @@ const stageWhole = ({ session, table, config, reading }: Job, grid: Grid) =>
 
 const stageQuickly = (job: Job, from: string, head: Grid, csv?: Regular["csv"]) =>
   watched(job, () =>
-    stageRegular(job.session, job.table, { from, head, csv, columns: chosen(head.columns, job.config) }, job.reading),
+    stageRegular(job.session, job.table, { from, head, csv, columns: (csv ? withUnused : chosen)(head.columns, job.config) }, job.reading),
   );
 
 async function parquet(job: Job): Promise<StagedColumn[]> {
@@ -134,20 +144,22 @@ async function json(job: Job): Promise<StagedColumn[]> {
   return (await stageQuickly(job, from, head)) ?? stageWhole(job, await gridOf());
 }
 
-async function csv(job: Job): Promise<StagedColumn[]> {
-  const { path, reading, session, config } = job;
-  const layout = await layoutOf(path, reading);
+/** Nothing for a file that is short, or whose first rows are at fault. */
+async function headOf({ path, reading }: Job, layout: Layout) {
+  const notes: string[] = [];
+  const quiet = { ...reading, note: (text: string) => notes.push(text) };
+  const head = await csvGrid(path, layout, quiet, { most: layout.firstLine + HEAD_ROWS }).catch(() => undefined);
+  return head && head.lines.length >= HEAD_ROWS / 2 ? { head, notes } : undefined;
+}
+
+type Start = NonNullable<Awaited<ReturnType<typeof headOf>>>;
+
+function csvQuickly(job: Job, layout: Layout, { head, notes }: Start): Promise<StagedColumn[] | undefined> {
+  const { path, session, config } = job;
   const { delimiter, names, firstLine } = layout;
 
+
   async function quickly(isParallel: boolean): Promise<StagedColumn[] | undefined> {
-    const notes: string[] = [];
-    const head = await csvGrid(
-      path,
-      layout,
-      { ...reading, note: (text) => notes.push(text) },
-      { most: firstLine + HEAD_ROWS },
-    ).catch(() => undefined);
-    if (!head || head.lines.length < HEAD_ROWS / 2) return undefined;
     const fields = fieldsFor(names);
     const dialect = `delim = ${literal(delimiter)}, quote = '"', escape = '"', header = false, strict_mode = true`;
     // With no text that stands for null, a null is a value that its row lacks.
@@ -167,29 +179,34 @@ async function csv(job: Job): Promise<StagedColumn[]> {
           .catch(unlessLineBreak)) ?? [];
       if (head.row(0).some((cell, index) => cell !== clean(String(first[index] ?? "")))) return undefined;
     }
-    return stageQuickly(job, from, head, { path, layout, notes, choose: (columns) => chosen(columns, config) });
+    return stageQuickly(job, from, head, { path, layout, notes, choose: (columns) => withUnused(columns, config) });
   }
 
-  // DuckDB reads only UTF-8, and rows of totals show only beside all of their columns.
-  const mayHurry =
-    !config.encoding &&
-    (!config.columns || !!config.scope || names.every((name) => !name || configOf(config.columns, name)));
   // DuckDB pads rows in parallel only if no value has a line break.
+  return quickly(true).catch((error) => (isLineBreakError(error) ? quickly(false) : Promise.reject(error)));
+}
+
+async function csv(job: Job): Promise<StagedColumn[]> {
+  const { path, reading, config } = job;
+  const layout = await layoutOf(path, reading);
+  const start = job.isCellByCell ? undefined : await headOf(job, layout);
   const staged =
-    mayHurry &&
-    (await quickly(true).catch((error) => (isLineBreakError(error) ? quickly(false) : Promise.reject(error))));
-  return staged || stageWhole(job, await csvGrid(path, layout, reading));
+    start &&
+    ((!config.encoding && (await csvQuickly(job, layout, start))) ||
+      (await withPlainCopy(path, reading, (copy, plain) => csvQuickly({ ...job, path: copy, reading: plain }, layout, start))));
+  return staged ?? stageWhole(job, await csvGrid(path, layout, reading));
 }
 
 const FORMATS = new Map(Object.entries({ parquet, csv, tsv: csv, txt: csv, json, jsonl: json, ndjson: json }));
 
-export function stageFile(path: string, config: FileConfig, reading: Reading): Stage {
+/** `isCellByCell` keeps a CSV file off the fast path, so that the two can be compared. */
+export function stageFile(path: string, config: FileConfig, reading: Reading, isCellByCell = false): Stage {
   return async (session, table) => {
     const extension = extname(path).slice(1).toLowerCase();
     const format = FORMATS.get(extension);
     if (WORKBOOKS.test(extension)) throw new Error("It is a workbook. Save the sheet as CSV in UTF-8.");
     if (!format) throw new Error(`Its name must end in one of: .${[...FORMATS.keys()].join(", .")}.`);
-    const columns = await format({ session, table, path, config, reading });
+    const columns = await format({ session, table, path, config, reading, isCellByCell });
     const names = columns.map(({ name }) => name);
     for (const name of Object.keys(config.types ?? {}).filter((name) => !names.includes(name))) {
       reading.note(`A type is set for ${quoted(name)}, which is not among its columns: ${listOf(names)}.`);

@@ -5,17 +5,18 @@ import { Grid, type GridColumn } from "../reading/grid.ts";
 import type { Layout } from "../reading/layout.ts";
 import { type TypedColumn, typedColumns } from "../reading/typed-columns.ts";
 import { literal } from "../sql/statement.ts";
-import { type Plan, planFor } from "./checked-cast.ts";
+import { listedPlan, type Plan, planFor } from "./checked-cast.ts";
 import type { Session } from "./duckdb.ts";
 import { judge, Refusal, refuse } from "./judge-rows.ts";
 import type { StagedColumn } from "./load-table.ts";
-import { mendValues } from "./odd-values.ts";
+import { isMisread, mendValues } from "./odd-values.ts";
 import { stagedAs } from "./stage-grid.ts";
 
 /**
  * The fast path. The first rows say how each column is written, and DuckDB reads the file in one pass that checks every
  * value against that. Values that differ are listed once each, and rows in doubt are parsed again. The code that reads a
- * small file judges those, beside the first and last rows. If that fails, the whole file is read cell by cell.
+ * small file judges those, beside the first and last rows. A column that is not what it first seemed gets another pass,
+ * in which all of its values are listed. If that fails, the whole file is read cell by cell.
  */
 
 const SAMPLED_ROWS = 1000;
@@ -60,32 +61,43 @@ async function tidyText(
   return wordsOf(session, table, field, column);
 }
 
-/** Whether the columns that began as text are text further on too, by an even sample. */
-async function staysText({ query }: Session, table: string, plans: Plan[], reading: Reading): Promise<boolean> {
-  for (const [index, { odd, source }] of plans.entries()) {
-    if (odd || source.hidden || source.type || source.words.some(isCode)) continue;
-    const [[count] = []] = await query(`SELECT count(f${index}) FROM ${table}`);
-    const step = Math.ceil(Number(count) / SAMPLED_ROWS) || 1;
-    const sample = new Grid([{ name: source.name }], "record");
-    const rows = await query(
-      `SELECT f${index} FROM ${table} WHERE f${index} IS NOT NULL AND hash(rowid) % ${step} = 0`,
-    );
-    for (const [cell] of rows) sample.add([String(cell)], 0);
-    const notes: string[] = [];
+/** Whether a column that began as text is text further on too, by an even sample. */
+async function staysText({ query }: Session, table: string, { odd, source, field }: Plan, reading: Reading) {
+  if (odd || source.hidden || source.isUnused || source.type || source.words.some(isCode)) return true;
+  const [[count] = []] = await query(`SELECT count(${field}) FROM ${table}`);
+  const step = Math.ceil(Number(count) / SAMPLED_ROWS) || 1;
+  const sample = new Grid([{ name: source.name }], "record");
+  const rows = await query(`SELECT ${field} FROM ${table} WHERE ${field} IS NOT NULL AND hash(rowid) % ${step} = 0`);
+  for (const [cell] of rows) sample.add([String(cell)], 0);
+  const notes: string[] = [];
+  try {
     const [found] = typedColumns(sample, sample.columns, { ...reading, note: (text) => notes.push(text) });
-    if (notes.length > 0 || found?.type !== "string") return false;
+    return notes.length === 0 && found?.type === "string";
+  } catch {
+    // All of its values will show whether it is at fault.
+    return false;
   }
-  return true;
 }
 
-async function attempt(session: Session, table: string, regular: Regular, reading: Reading, notes: string[]) {
-  const { from, head, csv } = regular;
-  const plans = regular.columns.map((source, index) => planFor(head, source, `f${index}`, reading));
+async function attempt(
+  session: Session,
+  table: string,
+  regular: Regular,
+  reading: Reading,
+  notes: string[],
+  plans = regular.columns.map((source, index) => planFor(regular.head, source, `f${index}`, reading)),
+): Promise<StagedColumn[]> {
+  const { from, csv } = regular;
+  function again(misread: readonly Plan[]) {
+    notes.length = 0;
+    const next = plans.map((plan) => (misread.includes(plan) ? listedPlan(plan) : plan));
+    return attempt(session, table, regular, reading, notes, next);
+  }
   const values = plans.map(({ value, field }) => `${value} AS ${field}`);
   const outputs = plans.map(({ field, odd, test, raw }) =>
     odd ? `${field}, CASE WHEN ${test} THEN NULL ELSE ${raw} END AS ${odd}` : field,
   );
-  await session.query(`CREATE TEMP TABLE ${table} AS
+  await session.query(`CREATE OR REPLACE TEMP TABLE ${table} AS
     SELECT ${outputs.join(", ")}${csv ? ", is_short" : ""} FROM (SELECT *, ${values.join(", ")} FROM ${from})`);
   const words: Array<string | undefined> = [];
   for (const { odd, field, source } of plans)
@@ -95,7 +107,7 @@ async function attempt(session: Session, table: string, regular: Regular, readin
   const { grid, columns, groups, leftOut } = await judge(session, table, regular, plans, quiet);
   let typed: TypedColumn[];
   try {
-    typed = typedColumns(grid, columns, quiet);
+    typed = typedColumns(grid, columns.filter(({ isUnused }) => !isUnused), quiet);
   } catch (error) {
     // The rows in doubt are no fair sample of a column of words, but every odd value of the others is here.
     const isFair = plans.every(
@@ -104,9 +116,15 @@ async function attempt(session: Session, table: string, regular: Regular, readin
     if (isFair) refuse(error);
     throw error;
   }
+  const used = typed.map((column) => {
+    const index = columns.indexOf(column.source);
+    return { column, index, plan: plans[index] as Plan };
+  });
+  const misread = used.flatMap(({ plan, column }) => (isMisread(plan, column) ? plan : []));
+  if (misread.length > 0) return again(misread);
   const staged: StagedColumn[] = [];
-  for (const [index, column] of typed.entries()) {
-    const stored = await mendValues(session, table, plans[index] as Plan, column, groups[index] ?? []);
+  for (const { column, index, plan } of used) {
+    const stored = await mendValues(session, table, plan, column, groups[index] ?? []);
     staged.push({ ...stagedAs(column, index, stored), words: words[index] });
   }
   if (leftOut.length > 0) {
@@ -115,7 +133,8 @@ async function attempt(session: Session, table: string, regular: Regular, readin
     for (const [index, { field, source }] of plans.entries())
       if (words[index]) await wordsOf(session, table, field, source);
   }
-  return (await staysText(session, table, plans, reading)) ? staged : undefined;
+  for (const plan of plans) if (!(await staysText(session, table, plan, reading))) misread.push(plan);
+  return misread.length > 0 ? again(misread) : staged;
 }
 
 export const isLineBreakError = (error: unknown) => /null_padding.*quoted new lines/s.test(String(error));

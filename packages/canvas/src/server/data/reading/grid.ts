@@ -12,6 +12,8 @@ export interface Heading {
   type?: ColumnType;
   /** Only a scope can use it, so it is not tidied, refused or mentioned. */
   hidden?: boolean;
+  /** It is read only to tell which rows are data, and is not staged. */
+  isUnused?: boolean;
   /** JSON says that these are strings, or that they are not. */
   isQuoted?: boolean;
 }

@@ -23,7 +23,7 @@ export class QuoteError extends Error {
   }
 }
 
-async function* textOf(
+export async function* textOf(
   source: string | Buffer,
   { options, spell }: Reading,
   chunkBytes: number,

@@ -148,7 +148,8 @@ export function sharePostgresScans<Job extends { plan: Plan }>(
   const count = Math.max(2, Math.ceil(sets.length / SETS_IN_A_SCAN));
   const scans: Scan<Job>[] = [];
   for (let at = 0; at < count; at++) {
-    const own = sets.filter((_, index) => index % count === at);
+    // The largest set costs most, so its scan is the last to get another.
+    const own = sets.filter((_, index) => (index < count ? index : index + 1) % count === at);
     const answered = own.flatMap((set) => set.jobs);
     if (answered.length > 1) scans.push({ jobs: answered, statement: () => statementOf(relation, where, own) });
     else alone.push(...answered);
