@@ -124,7 +124,9 @@ describe.skipIf(!POSTGRES)("PostgreSQL", () => {
     await pool.query(`CREATE TABLE t AS SELECT n, n % 7 AS few, 'w' || n % 5 AS word, n % 3 AS keyed,
         TIMESTAMPTZ '1990-01-01Z' + n * INTERVAL '5 hours' AS at FROM generate_series(1, 40000) AS n;
       CREATE INDEX ON t (keyed); CREATE VIEW v AS SELECT * FROM t; ANALYZE t`);
-    const [table, view] = await Promise.all(["t", "v"].map((name) => open({ postgres: pool, table: name, timeZone: "Asia/Kolkata" })));
+    const [table, view] = await Promise.all(
+      ["t", "v"].map((name) => open({ postgres: pool, table: name, timeZone: "Asia/Kolkata" })),
+    );
     const measures = [{ op: "avg", column: "few" } as const];
     const queries = [
       { dimensions: [{ column: "word" }], measures },
@@ -136,7 +138,8 @@ describe.skipIf(!POSTGRES)("PostgreSQL", () => {
       { measures: [{ op: "max", column: "keyed" } as const] },
     ];
     expect(await table!.settle(queries)).toEqual(await view!.settle(queries));
-    const paths = ({ statements }: NonNullable<typeof table>) => statements.map(({ path, answers }) => `${path} ${answers}`);
+    const paths = ({ statements }: NonNullable<typeof table>) =>
+      statements.map(({ path, answers }) => `${path} ${answers}`);
     expect(paths(table!)).toEqual(["shared 2", "shared 2", "plain 1", "plain 1", "plain 1"]);
     expect(paths(view!)).toEqual(Array(7).fill("plain 1"));
     expect(table!.logs).toEqual([]);

@@ -33,7 +33,12 @@ function read(content: string | Buffer, options: Partial<FileConfig> = {}, name 
       isFast &&= !text.startsWith("CREATE TEMP TABLE staged (");
       return query(text);
     };
-    const columns = await stageFile(config.file, config, reading, isCellByCell)({ connection, query: watched }, "staged");
+    const columns = await stageFile(
+      config.file,
+      config,
+      reading,
+      isCellByCell,
+    )({ connection, query: watched }, "staged");
     const types = columns.map(({ sql, storage }) => storedField(sql, storage, timeZone).type);
     const rows = (await query(`SELECT ${columns.map(({ sql }) => sql)} FROM staged`)).map((row) =>
       types.map((type, index) => toValue(row[index], type)),
@@ -191,7 +196,10 @@ describe("the fast path", () => {
   const both = (content: string | Buffer, options?: Partial<FileConfig>) =>
     Promise.all(
       [false, true].map((isCellByCell) =>
-        read(content, { ...options, timeZone: "Asia/Tokyo" }, "a.csv", isCellByCell).catch((error) => ({ error: error.message, isFast: false })),
+        read(content, { ...options, timeZone: "Asia/Tokyo" }, "a.csv", isCellByCell).catch((error) => ({
+          error: error.message,
+          isFast: false,
+        })),
       ),
     );
 
@@ -254,7 +262,10 @@ describe("the fast path", () => {
   });
 
   it("gives the slow path's answer in another encoding", async () => {
-    const content = Buffer.from(["who;n", ...Array(1100).fill("Zo\xeb;5 \xa4"), "Total;5500 \xa4"].join("\r\n"), "latin1");
+    const content = Buffer.from(
+      ["who;n", ...Array(1100).fill("Zo\xeb;5 \xa4"), "Total;5500 \xa4"].join("\r\n"),
+      "latin1",
+    );
     const [fast, slow] = await both(content, { encoding: "iso-8859-15" });
     expect(fast).toEqual({ ...slow, isFast: true });
     expect(fast).toMatchObject({ table: expect.arrayContaining([["Zoë", 5]]) });

@@ -97,7 +97,12 @@ const stageWhole = ({ session, table, config, reading }: Job, grid: Grid) =>
 
 const stageQuickly = (job: Job, from: string, head: Grid, csv?: Regular["csv"]) =>
   watched(job, () =>
-    stageRegular(job.session, job.table, { from, head, csv, columns: (csv ? withUnused : chosen)(head.columns, job.config) }, job.reading),
+    stageRegular(
+      job.session,
+      job.table,
+      { from, head, csv, columns: (csv ? withUnused : chosen)(head.columns, job.config) },
+      job.reading,
+    ),
   );
 
 async function parquet(job: Job): Promise<StagedColumn[]> {
@@ -158,7 +163,6 @@ function csvQuickly(job: Job, layout: Layout, { head, notes }: Start): Promise<S
   const { path, session, config } = job;
   const { delimiter, names, firstLine } = layout;
 
-
   async function quickly(isParallel: boolean): Promise<StagedColumn[] | undefined> {
     const fields = fieldsFor(names);
     const dialect = `delim = ${literal(delimiter)}, quote = '"', escape = '"', header = false, strict_mode = true`;
@@ -193,7 +197,9 @@ async function csv(job: Job): Promise<StagedColumn[]> {
   const staged =
     start &&
     ((!config.encoding && (await csvQuickly(job, layout, start))) ||
-      (await withPlainCopy(path, reading, (copy, plain) => csvQuickly({ ...job, path: copy, reading: plain }, layout, start))));
+      (await withPlainCopy(path, reading, (copy, plain) =>
+        csvQuickly({ ...job, path: copy, reading: plain }, layout, start),
+      )));
   return staged ?? stageWhole(job, await csvGrid(path, layout, reading));
 }
 

@@ -107,7 +107,11 @@ async function attempt(
   const { grid, columns, groups, leftOut } = await judge(session, table, regular, plans, quiet);
   let typed: TypedColumn[];
   try {
-    typed = typedColumns(grid, columns.filter(({ isUnused }) => !isUnused), quiet);
+    typed = typedColumns(
+      grid,
+      columns.filter(({ isUnused }) => !isUnused),
+      quiet,
+    );
   } catch (error) {
     // The rows in doubt are no fair sample of a column of words, but every odd value of the others is here.
     const isFair = plans.every(

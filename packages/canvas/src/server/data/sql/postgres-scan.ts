@@ -1,8 +1,8 @@
 import type { Condition } from "../query/conditions.ts";
 import type { Figure, Key, Plan } from "../query/plan.ts";
 import { type Compact, fieldOf } from "./fields.ts";
-import { countsItself, type Input, keySql, type Relation, selectSql } from "./select.ts";
-import { combines, type Scan } from "./shared-scan.ts";
+import { countsItself, figureSql, keySql, type Relation, selectOutputs } from "./select.ts";
+import { combines, type Scan, Subtotals } from "./shared-scan.ts";
 import { identifier, Parameters, type Statement } from "./statement.ts";
 import { whereSql } from "./where.ts";
 
@@ -25,7 +25,7 @@ interface Need extends Compact {
   isFinal: boolean;
 }
 
-interface Subtotals<Job> {
+interface GroupingSet<Job> {
   by: Need[];
   jobs: Job[];
 }
@@ -76,35 +76,31 @@ function needsOf(relation: Relation, where: readonly Condition[], plan: Plan): N
   return sizeOf(by) <= MOST_SUBTOTALS ? by : undefined;
 }
 
-/** An hour's start in a third less time than `date_trunc` takes. */
+/** An hour's start. `date_trunc` is slower, as it works through the calendar. */
 const hourSql = (time: string) => `date_bin('1 hour', ${time}, TIMESTAMP '4713-01-01 BC')`;
 
-function statementOf(relation: Relation, where: readonly Condition[], sets: Subtotals<{ plan: Plan }>[]): Statement {
+function statementOf(relation: Relation, where: readonly Condition[], sets: GroupingSet<{ plan: Plan }>[]): Statement {
   const writer = { ...relation, parameters: new Parameters() };
   const needs = [...new Map(sets.flatMap(({ by }) => by.map((need) => [need.sql, need] as const))).values()];
   const nameOf = (need: Need) => identifier(`oriel key ${needs.findIndex(({ sql }) => sql === need.sql)}`);
   const names = needs.map(nameOf);
-  const totals = new Map<string, string>();
+  const subtotals = new Subtotals();
 
-  function inputOf(by: readonly Need[]): Input {
+  function branchOf(by: readonly Need[], plan: Plan, at: number): string {
     const absent = needs.map((need) => (by.some(({ sql }) => sql === need.sql) ? 0 : 1));
-    return {
-      from: sets.length > 1 ? `subtotals WHERE absent = ARRAY[${absent}]` : "subtotals",
-      total(aggregate, combine) {
-        if (!totals.has(aggregate)) totals.set(aggregate, `s${totals.size}`);
-        return `${combine}(${totals.get(aggregate)})`;
-      },
-      key(key) {
-        const need = by.find((one) => serves(one, needOf(relation, key) as Need)) as Need;
-        const field = { ...fieldOf(relation, key.column), sql: nameOf(need) };
-        return need.isFinal ? field.sql : keySql({ ...writer, fields: new Map([[key.column, field]]) }, key);
-      },
-    };
+    const from = sets.length > 1 ? `subtotals WHERE absent = ARRAY[${absent}]` : "subtotals";
+    const keys = plan.keys.map((key) => {
+      const need = by.find((one) => serves(one, needOf(relation, key) as Need)) as Need;
+      const field = { ...fieldOf(relation, key.column), sql: nameOf(need) };
+      return need.isFinal ? field.sql : keySql({ ...writer, fields: new Map([[key.column, field]]) }, key);
+    });
+    const figures = plan.figures.map((figure) => figureSql(writer, subtotals, figure));
+    return selectOutputs(writer, from, [...keys, ...figures], plan, `r${at}_`, `, TRUE AS is${at}`);
   }
 
   const branches = sets
-    .flatMap(({ by, jobs }) => jobs.map(({ plan }) => ({ plan, input: inputOf(by) })))
-    .map(({ plan, input }, at) => selectSql(writer, input, plan, `r${at}_`, `, TRUE AS is${at}`))
+    .flatMap(({ by, jobs }) => jobs.map(({ plan }) => ({ by, plan })))
+    .map(({ by, plan }, at) => branchOf(by, plan, at))
     .map((rows, at) => `(SELECT *, row_number() OVER () AS place FROM (${rows}) AS own) AS rows${at}`);
   const keys = needs.map(({ key }, at) => {
     const sql = key.grain === "hour" ? hourSql(fieldOf(relation, key.column).sql) : keySql(writer, key);
@@ -114,7 +110,7 @@ function statementOf(relation: Relation, where: readonly Condition[], sets: Subt
   const fence = sets.length > 1 ? " OFFSET 0" : "";
   const rows = `SELECT ${["source.*", ...keys]} FROM ${relation.table}${whereSql(writer, where)}${fence}`;
   const absent = sets.length > 1 ? [`ARRAY[${names.map((name) => `GROUPING(${name})`)}] AS absent`] : [];
-  const outputs = [...names, ...absent, ...[...totals].map(([sql, name]) => `${sql} AS ${name}`)];
+  const outputs = [...names, ...absent, ...subtotals.outputs];
   const groups = sets.map(({ by }) => `(${by.map(nameOf)})`);
   const scan = `SELECT ${outputs} FROM (${rows}) AS source GROUP BY GROUPING SETS (${groups})`;
   // The plans' rows stand side by side, so that each column keeps its type.
@@ -138,7 +134,7 @@ export function sharePostgresScans<Job extends { plan: Plan }>(
 ) {
   const needs = jobs.map((job) => ({ job, by: relation.statistics && needsOf(relation, where, job.plan) }));
   const alone = needs.flatMap(({ job, by }) => (by ? [] : job));
-  const sets: Subtotals<Job>[] = [];
+  const sets: GroupingSet<Job>[] = [];
   for (const { job, by } of needs.sort((a, b) => sizeOf(b.by ?? []) - sizeOf(a.by ?? []))) {
     if (!by) continue;
     const set = sets.findLast((one) => by.every((need) => one.by.some((own) => serves(own, need))));

@@ -37,8 +37,6 @@ export interface Input {
   from: string;
   /** The SQL for an aggregate over the dataset's rows, given how its subtotals would combine. */
   total(aggregate: string, combine: "sum" | "min" | "max"): string;
-  /** The SQL for a key, where the subtotals have other columns than the rows. */
-  key?(key: Key): string;
 }
 
 /**
@@ -108,10 +106,7 @@ function orderSql(order: Order, prefix: string): string {
  */
 export function selectSql(writer: Writer, input: Input, plan: Plan, prefix = "r", extra = ""): string {
   const { keys, figures } = plan;
-  const outputs = [
-    ...keys.map((key) => input.key?.(key) ?? keySql(writer, key)),
-    ...figures.map((one) => figureSql(writer, input, one)),
-  ];
+  const outputs = [...keys.map((key) => keySql(writer, key)), ...figures.map((one) => figureSql(writer, input, one))];
   return selectOutputs(writer, input.from, outputs, plan, prefix, extra);
 }
 
