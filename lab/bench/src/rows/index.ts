@@ -23,6 +23,7 @@ import { reopenApps } from "./reopen-apps.ts";
 import { reopenHistoryRows } from "./reopen-history.ts";
 import { appScript, chatScript, providerScript } from "./script-size.ts";
 import { shellRows } from "./shell.ts";
+import { startUpRows } from "./start-up.ts";
 import { streamedMarkdown } from "./streamed-markdown.ts";
 import { tokenCostRows } from "./token-cost.ts";
 import { uiToolTurn } from "./ui-tool-turn.ts";
@@ -55,6 +56,7 @@ export const rows: Row[] = [
   ...csvReadyRows,
   ...actionCallRows,
   livePatch,
+  ...startUpRows,
   ...manyStreamsRows,
   ...memoryRows,
   ...manyThreadsRows,

@@ -18,8 +18,8 @@ const ELEMENTS = { tr: 5, li: 5, pre: 1, blockquote: 1 };
 async function streamReport(browser: Browser, host: Host): Promise<TurnWork> {
   const chat = new ChatPage(await browser.newPage(), host);
   chat.page.setDefaultTimeout(120_000);
-  // Stock renders on every event unless told otherwise. This gives it Oriel's pace, of once a frame at most.
-  await chat.reopen(`${(await new Thread(host).fill(MESSAGES)).id}&throttle=16`);
+  // Stock renders on every event unless told otherwise. This gives it the longest pause that Oriel takes in this reply.
+  await chat.reopen(`${(await new Thread(host).fill(MESSAGES)).id}&throttle=50`);
   const work = await workOfTurn(chat, host, `report ${TOKENS} ${PAUSE_MS}`);
   const reply = chat.reply(/^Region 1: .* done\./s);
   for (const [tag, count] of Object.entries(ELEMENTS)) {

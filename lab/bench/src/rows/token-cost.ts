@@ -12,7 +12,7 @@ const LONG = 2000;
 /** With the warm-up's turn and one for each sample, the thread has 10 messages at the middle sample. */
 const SHORT = 4;
 const TOKENS = 60;
-/** A real model's pace, at which each token gets a frame of its own. */
+/** A real model's pace. */
 const PAUSE_MS = 20;
 
 /** Oriel's long thread takes 1,000 real turns, so the rows of one run share it. */

@@ -1,19 +1,12 @@
-import type { Token } from "marked";
-import { memo, useState } from "react";
-import { growingLexer, lex } from "./lex.ts";
+import { Fragment, useState } from "react";
+import { growingLexer } from "./lex.ts";
 import { closeOpenMarks } from "./open-marks.ts";
-import { renderToken } from "./render-tokens.tsx";
+import { renderBlocks } from "./render-tokens.tsx";
 
-const Block = memo(
-  ({ token }: { token: Token; definitions: string }) => renderToken(token),
-  // A link's definition may arrive after the block that uses it.
-  (before, after) => before.token.raw === after.token.raw && before.definitions === after.definitions,
-);
-
-/** GitHub-flavoured markdown. While it streams, only the last block is read and rendered again. */
+/** GitHub-flavoured markdown. While it streams, only the last block, item or row is rendered again. */
 export function Markdown({ text, streaming = false }: { text: string; streaming?: boolean }) {
-  const [lexGrowing] = useState(growingLexer);
-  const { tokens, links } = streaming ? lexGrowing(closeOpenMarks(text)) : lex(text);
-  const definitions = JSON.stringify(links);
-  return tokens.map((token, index) => <Block key={index} token={token} definitions={definitions} />);
+  const [lex] = useState(growingLexer);
+  const tokens = lex(streaming ? closeOpenMarks(text) : text);
+  // A link's definition may arrive after the block that uses it.
+  return <Fragment key={JSON.stringify(tokens.links)}>{renderBlocks(tokens)}</Fragment>;
 }

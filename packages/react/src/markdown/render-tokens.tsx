@@ -5,12 +5,23 @@ import { useLabels } from "../chat/labels.ts";
 import { linkUrl, webUrl } from "../core/safe-url.ts";
 import { CodeBlock } from "./code-block.tsx";
 import { decodeEntities } from "./entities.ts";
+import { Kept } from "./kept.tsx";
 import { RemoteImage } from "./remote-image.tsx";
 
 /** Tokens have no identity beyond their place, so they are passed as positional children, which need no keys. */
 const inOrder = (nodes: ReactNode[]) => createElement(Fragment, null, ...nodes);
 
 const renderAll = (tokens: Token[]) => inOrder(tokens.map(renderToken));
+
+/** An item's own text does not say whether its list has blank lines, which give every item a paragraph. */
+export const renderBlocks = (tokens: Token[]) =>
+  tokens.map((token, index) => (
+    <Kept
+      key={index}
+      source={"loose" in token && token.loose ? `\n${token.raw}` : token.raw}
+      render={() => renderToken(token)}
+    />
+  ));
 
 function Task({ done }: { done: boolean }) {
   const labels = useLabels();
@@ -25,7 +36,15 @@ function renderTable({ header, rows }: Tokens.Table): ReactNode {
     <figure {...SCROLLS}>
       <table>
         <thead>{line("th", header)}</thead>
-        <tbody>{inOrder(rows.map((cells) => line("td", cells)))}</tbody>
+        <tbody>
+          {rows.map((cells, index) => (
+            <Kept
+              key={index}
+              source={cells.map(({ align, text }) => `${align} ${text}`).join("\n")}
+              render={() => line("td", cells)}
+            />
+          ))}
+        </tbody>
       </table>
     </figure>
   );
@@ -44,7 +63,7 @@ function renderLink({ href, tokens }: Tokens.Link): ReactNode {
 }
 
 /** Turns a token into elements. Nothing here sets HTML: markup in a reply is shown as the text that it is. */
-export function renderToken(anyToken: Token): ReactNode {
+function renderToken(anyToken: Token): ReactNode {
   const token = anyToken as MarkedToken;
   switch (token.type) {
     case "space":
@@ -65,9 +84,9 @@ export function renderToken(anyToken: Token): ReactNode {
       return createElement(token.type);
     case "list":
       return token.ordered ? (
-        <ol start={Number(token.start)}>{renderAll(token.items)}</ol>
+        <ol start={Number(token.start)}>{renderBlocks(token.items)}</ol>
       ) : (
-        <ul>{renderAll(token.items)}</ul>
+        <ul>{renderBlocks(token.items)}</ul>
       );
     case "list_item":
       return <li data-task={token.task || undefined}>{renderAll(token.tokens)}</li>;

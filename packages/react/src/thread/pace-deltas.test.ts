@@ -41,15 +41,15 @@ test("every character and event arrives in its place, whether the stream ends, b
   fc.assert(property, { seed: 1 });
 });
 
-test("a short text is updated for each token, and a long one less often", () => {
+test("a short text is updated for each token of a usual model, and a long one less often", () => {
   const updatesAfter = (length: number) => {
     const { source, seen } = paced();
     source.next(text("x".repeat(length)));
     for (let token = 0; token < 100; token++) {
-      vi.advanceTimersByTime(10);
+      vi.advanceTimersByTime(30);
       source.next(text("word "));
     }
     return seen.length;
   };
-  expect([updatesAfter(1), updatesAfter(100_000)]).toEqual([100, 5]);
+  expect([updatesAfter(1), updatesAfter(100_000)]).toEqual([100, 13]);
 });

@@ -1,7 +1,8 @@
 import type { BaseEvent } from "@ag-ui/client";
 import { Observable } from "rxjs";
 
-/** A text of 10,000 characters is updated 50 times a second, and one of 100,000 five times. */
+/** A short text is updated 40 times a second, one of 10,000 characters about 20 times, and one of 100,000 four times. */
+const PAUSE_MS = 25;
 const CHARACTERS_PER_MS = 500;
 
 /**
@@ -34,7 +35,8 @@ export const paceDeltas = (events: Observable<BaseEvent>) =>
           length = 0;
         }
         held = { ...event, delta: (held?.delta ?? "") + delta };
-        timer ??= setTimeout(flush, length / CHARACTERS_PER_MS);
+        // The first piece does not wait.
+        timer ??= setTimeout(flush, length && PAUSE_MS + length / CHARACTERS_PER_MS);
         length += delta.length;
       },
       error(error) {
