@@ -63,7 +63,8 @@ export async function createOriel(given: OrielOptions): Promise<Oriel> {
   const options = parseOptions(given);
   const { basePath, logger, allowedOrigins, maxRounds, sandboxOrigin } = options;
   const model = options.model === undefined ? undefined : resolveModel(options.model);
-  const agent = model ? new ModelAgent(model, options.instructions) : (options.agent as AgentOption);
+  const modelAgent = model ? new ModelAgent(model, options.instructions) : undefined;
+  const agent = modelAgent ?? (options.agent as AgentOption);
   const agentFor = (user: User) => (typeof agent === "function" ? agent({ user }) : agent);
   const isAllowed = options.clientTools ? matchesAny(options.clientTools) : () => true;
   const catalogue = new Catalogue({ isAllowed, searchAbove: options.searchAbove, logger });
@@ -138,7 +139,7 @@ export async function createOriel(given: OrielOptions): Promise<Oriel> {
 
   const chat = new Hono<ApiEnv>()
     .route("/", signIn.api)
-    .route("/", agentRoutes({ copilotKit, runs, views }))
+    .route("/", agentRoutes({ copilotKit, runs, views, modelAgent, logger }))
     .route("/", serverRoutes({ partners, runs, catalogue }))
     .route("/", askRoutes({ approvals, elicitations }))
     .route("/views", viewRoutes(views, opener))

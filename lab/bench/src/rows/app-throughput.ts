@@ -22,6 +22,7 @@ export const appThroughput: Row = {
   id: "app-throughput",
   title: `Apps' tool calls, ${APPS} at once, partner on loopback`,
   unit: "calls/s",
+  goal: { ratio: 2.5 },
   samples: 10,
   warmUps: 10,
   async setUp(scope) {

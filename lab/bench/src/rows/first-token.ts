@@ -17,7 +17,7 @@ function firstToken(count: number, delayMs: number): Pick<Row, "unit" | "warmUps
 export const firstTokenManyPartners: Row = {
   id: "first-token-20-partners",
   title: "First token, 20 partners 20 ms away",
-  goal: { ratio: 50 },
+  goal: { ratio: 100 },
   samples: 10,
   ...firstToken(20, 20),
 };
@@ -25,6 +25,7 @@ export const firstTokenManyPartners: Row = {
 export const firstTokenOnePartner: Row = {
   id: "first-token-1-partner",
   title: "First token, 1 partner on loopback",
+  goal: { ratio: 2 },
   samples: 200,
   ...firstToken(1, 0),
 };

@@ -1,3 +1,4 @@
+export { compiledQuery } from "./compiled-query.ts";
 export { isPostgres } from "./location.ts";
 export { bytesType, lock, runsOnPostgres } from "./lock.ts";
 export { type Database, openDatabase } from "./open-database.ts";

@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { type ParsedUrlQueryInput, stringify } from "node:querystring";
 import { getRequestListener } from "@hono/node-server";
+import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import type { ApiEnv } from "./create-api.ts";
 
 type ExpressRequest = IncomingMessage & { originalUrl?: string; body?: unknown };
@@ -16,6 +17,17 @@ function bodyOf(req: ExpressRequest): unknown {
   return isForm ? stringify(req.body as ParsedUrlQueryInput) : JSON.stringify(req.body);
 }
 
+/** The listener would send the head, the body and the end of it as three packets. */
+async function sendWhole(response: Response, outgoing: ServerResponse): Promise<Response> {
+  const body = Buffer.from(await response.arrayBuffer());
+  outgoing.writeHead(response.status, { ...Object.fromEntries(response.headers), "content-length": body.length });
+  outgoing.end(body);
+  return RESPONSE_ALREADY_SENT;
+}
+
+const isPlainJson = ({ body, headers }: Response) =>
+  body && headers.get("content-type") === "application/json" && !headers.has("set-cookie");
+
 /** Serves a fetch handler under `basePath`, or at the paths that a function picks, and leaves every other request to the product. */
 export function toExpress(
   basePath: string | ((path: string) => boolean),
@@ -24,11 +36,12 @@ export function toExpress(
   const handles = typeof basePath === "string" ? (path: string) => path.startsWith(`${basePath}/`) : basePath;
   const listener = getRequestListener(
     // The listener's own request is a stand-in, which `new Request(request)` rejects.
-    ({ url, method, headers }, { incoming, outgoing }) => {
+    async ({ url, method, headers }, { incoming, outgoing }) => {
       const left = new AbortController();
       outgoing.once("close", () => outgoing.writableFinished || left.abort());
       const init = { method, headers, body: bodyOf(incoming as ExpressRequest), signal: left.signal, duplex: "half" };
-      return handle(new Request(url, init as RequestInit), { incoming });
+      const response = await handle(new Request(url, init as RequestInit), { incoming });
+      return isPlainJson(response) ? sendWhole(response, outgoing as ServerResponse) : response;
     },
     { overrideGlobalObjects: false },
   );

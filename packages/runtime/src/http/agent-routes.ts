@@ -1,8 +1,11 @@
 import { type AGUIEvent, EventType } from "@ag-ui/client";
-import { OrielError, shuttingDown } from "@oriel/app-kit";
+import { RunAgentInputSchema } from "@ag-ui/core/schemas";
+import { type Logger, OrielError, shuttingDown } from "@oriel/app-kit";
 import { type ApiEnv, readJson } from "@oriel/app-kit/http";
 import { type Context, Hono } from "hono";
+import { fromEvent, isObservable, type Observable, of, takeUntil, tap } from "rxjs";
 import { z } from "zod";
+import type { ModelAgent } from "../model/model-agent.ts";
 import { answersSchema } from "../threads/asks.ts";
 import { rewindSchema } from "../turn/rewind.ts";
 import type { ThreadRuns } from "../turn/thread-runs.ts";
@@ -39,14 +42,31 @@ interface AgentRouteServices {
   copilotKit: CopilotKitHandler;
   runs: ThreadRuns;
   views: Views;
+  /** Absent when the product has given its own agent. */
+  modelAgent: ModelAgent | undefined;
+  logger: Logger;
 }
 
 /** CopilotKit's routes, and only those that a chat needs. */
-export function agentRoutes({ copilotKit, runs, views }: AgentRouteServices): Hono<ApiEnv> {
-  async function dispatch({ req, var: { user } }: Context<ApiEnv>, body?: unknown): Promise<Response> {
+export function agentRoutes({ copilotKit, runs, views, modelAgent, logger }: AgentRouteServices): Hono<ApiEnv> {
+  const readerOf = ({ req, var: { user } }: Context<ApiEnv>) => ({ user, isOurChat: !!req.header("x-oriel-client") });
+
+  function stream({ req }: Context<ApiEnv>, events: Observable<AGUIEvent>): Response {
+    const { signal } = req.raw;
+    const wanted = events.pipe(
+      takeUntil(signal.aborted ? of(true) : fromEvent(signal, "abort")),
+      tap({ error: (error) => logger.error("Sending a run to its reader failed.", { error }) }),
+    );
+    return new Response(bufferedStream(wanted), {
+      headers: { "content-type": "text/event-stream", ...STREAM_HEADERS },
+    });
+  }
+
+  async function dispatch(context: Context<ApiEnv>, body?: unknown): Promise<Response> {
+    const { url, method } = context.req;
     // A new request with none of the caller's headers: CopilotKit would pass `Authorization` on to a remote agent.
-    const request = new Request(req.url, { method: req.method, body: JSON.stringify(body), signal: req.raw.signal });
-    const response = await copilotKit(request, { user, isOurChat: !!req.header("x-oriel-client") });
+    const response = await copilotKit(new Request(url, { method, body: JSON.stringify(body) }), readerOf(context));
+    if (isObservable(response)) return stream(context, response);
     if (response.status === 400) {
       const { error, details } = await response.json();
       throw new OrielError(
@@ -56,8 +76,7 @@ export function agentRoutes({ copilotKit, runs, views }: AgentRouteServices): Ho
     }
     if (!response.ok) throw new Error(`CopilotKit answered ${response.status}: ${await response.text()}`);
     for (const [name, value] of Object.entries(STREAM_HEADERS)) response.headers.set(name, value);
-    const isStream = response.headers.get("content-type") === "text/event-stream";
-    return isStream && response.body ? new Response(bufferedStream(response.body), response) : response;
+    return response;
   }
 
   /** CopilotKit's own chat sends an app's request as a run. It gets the same checks as ours, and is not recorded. */
@@ -94,6 +113,9 @@ export function agentRoutes({ copilotKit, runs, views }: AgentRouteServices): Ho
         return Response.json({ code, message }, { status, headers: { connection: "close" } });
       }
       await runs.requireAccess(context.var.user, body.threadId);
+      // Our own agent takes no middleware, so CopilotKit has work only where the input must be mended or refused.
+      const input = modelAgent && RunAgentInputSchema.safeParse(body).data;
+      if (input) return stream(context, runs.run(readerOf(context), modelAgent, input));
       return dispatch(context, body);
     })
     .post("/agent/default/connect", async (context) => {

@@ -10,10 +10,14 @@ import {
   createCopilotRuntimeHandler,
 } from "@copilotkit/runtime/v2";
 import type { User } from "@oriel/app-kit";
-import type { Observable } from "rxjs";
+import { EMPTY, type Observable } from "rxjs";
 import type { Reader, ThreadRuns } from "../turn/thread-runs.ts";
 
-export type CopilotKitHandler = (request: Request, caller: Reader) => Promise<Response>;
+/** Gives the events of a run or a connection, and CopilotKit's own answer to anything else. */
+export type CopilotKitHandler = (request: Request, caller: Reader) => Promise<Response | Observable<AGUIEvent>>;
+
+/** The runner leaves its events here, because CopilotKit would queue them without limit and write them one by one. */
+type Ticket = Reader & { events?: Observable<AGUIEvent> };
 
 /**
  * CopilotKit tells a runner only an `ownerId`, and rejects ids such as "auth0|123". So each request gets a ticket
@@ -22,7 +26,7 @@ export type CopilotKitHandler = (request: Request, caller: Reader) => Promise<Re
 const TICKET_HEADER = "oriel-ticket";
 
 class OrielRunner extends AgentRunner {
-  readonly callers = new Map<string, Reader>();
+  readonly callers = new Map<string, Ticket>();
   private readonly runs: ThreadRuns;
 
   constructor(runs: ThreadRuns) {
@@ -38,11 +42,15 @@ class OrielRunner extends AgentRunner {
   run({ ownerId, agent, input }: AgentRunnerRunRequest): Observable<AGUIEvent> {
     // The turn gives the agent the stored history, so the client's need not be copied for each round.
     agent.messages = [];
-    return this.runs.run(this.caller(ownerId), agent, input);
+    const caller = this.caller(ownerId);
+    caller.events = this.runs.run(caller, agent, input);
+    return EMPTY;
   }
 
   connect({ ownerId, threadId }: AgentRunnerConnectRequest): Observable<AGUIEvent> {
-    return this.runs.connect(this.caller(ownerId), threadId);
+    const caller = this.caller(ownerId);
+    caller.events = this.runs.connect(caller, threadId);
+    return EMPTY;
   }
 
   isRunning({ ownerId, threadId }: AgentRunnerIsRunningRequest): Promise<boolean> {
@@ -53,7 +61,7 @@ class OrielRunner extends AgentRunner {
     return this.runs.stop(this.caller(ownerId).user, threadId, runId);
   }
 
-  caller(ticket: string | null | undefined): Reader {
+  caller(ticket: string | null | undefined): Ticket {
     const caller = this.callers.get(ticket ?? "");
     if (!caller) throw new Error("CopilotKit called the runner outside a request.");
     return caller;
@@ -85,9 +93,11 @@ export function createCopilotKitHandler({ basePath, runs, agentFor }: CopilotKit
   return async (request, caller) => {
     const ticket = randomUUID();
     request.headers.set(TICKET_HEADER, ticket);
-    runner.callers.set(ticket, caller);
+    const held: Ticket = { ...caller };
+    runner.callers.set(ticket, held);
     try {
-      return await handle(request);
+      const response = await handle(request);
+      return held.events ?? response;
     } finally {
       runner.callers.delete(ticket);
     }

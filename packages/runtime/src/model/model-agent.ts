@@ -60,8 +60,8 @@ export class ModelAgent extends AbstractAgent {
     const { fullStream } = streamText({
       model: this.model,
       system: systemPrompt(this.instructions, input),
-      // The SDK validates `messages` again on every request, which is a sixth of the time in a long thread.
-      messages: history.slice(-1),
+      // A stand-in, since the SDK would validate `messages` on every request: a sixth of the time in a long thread.
+      messages: history.slice(-1).map(() => ({ role: "user", content: "" })),
       prepareStep: () => ({ messages: history }),
       tools: modelTools(input, this.model),
       abortSignal: signal,

@@ -14,6 +14,7 @@ interface OpenCall {
 
 /** The SDK does not say which call an elicitation belongs to, but over HTTP it arrives in that call's async context. */
 const current = new AsyncLocalStorage<OpenCall>();
+let openEverywhere = 0;
 
 /** The calls under way on one connection, so that a server's question reaches the person whose call raised it. */
 export class OpenCalls {
@@ -22,10 +23,13 @@ export class OpenCalls {
   async during<Result>(elicit: Elicit | undefined, send: () => Promise<Result>): Promise<Result> {
     const call = { elicit };
     this.calls.add(call);
+    openEverywhere++;
     try {
       return await current.run(call, send);
     } finally {
       this.calls.delete(call);
+      // Before Node 24, a context that is in use slows every promise of the process. `run` turns it on again.
+      if (--openEverywhere === 0) current.disable();
     }
   }
 

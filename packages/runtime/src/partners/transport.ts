@@ -73,7 +73,7 @@ export async function createTransport(
   return new GuardedTransport(secrets, (guard) => {
     const { headers } = config;
     const url = new URL(config.url);
-    const metered = meteredFetch(config.terms?.confinement?.fetch ?? fetch, secrets, (error, requestBody) =>
+    const metered = meteredFetch(config.terms?.confinement?.fetch, secrets, (error, requestBody) =>
       isSse ? guard.failAll(error) : guard.fail(requestIdOf(requestBody), error),
     );
     const signedIn = credential?.wrap(metered) ?? metered;

@@ -4,6 +4,7 @@ import type {
   OAuthClientInformationMixed,
   OAuthTokens,
 } from "@modelcontextprotocol/client";
+import { compiledQuery } from "@oriel/app-kit/database";
 import type { Selectable } from "kysely";
 import { digest } from "../digest.ts";
 import type { Sql } from "../storage/tables.ts";
@@ -63,6 +64,13 @@ export const isFor = ({ row }: Grant, { id, url }: OAuthServer) =>
 
 const labelOf = (place: Place) => digest(place.owner_id, place.server_id, place.address_digest);
 
+const readHeads = compiledQuery((sql: Sql, { ownerId }: { ownerId: string }) =>
+  sql
+    .selectFrom("oriel_sign_ins")
+    .select(["id", "owner_id", "server_id", "address_digest", "wanted_scope"])
+    .where("owner_id", "=", ownerId),
+);
+
 export class Grants {
   private readonly readable = new Set<string>();
   private readonly sql: Sql;
@@ -74,9 +82,8 @@ export class Grants {
   }
 
   /** What an owner has signed in to, without the tokens. */
-  heads(ownerId: string): Promise<GrantHead[]> {
-    const columns = ["id", "owner_id", "server_id", "address_digest", "wanted_scope"] as const;
-    return this.sql.selectFrom("oriel_sign_ins").select(columns).where("owner_id", "=", ownerId).execute();
+  async heads(ownerId: string): Promise<GrantHead[]> {
+    return (await readHeads(this.sql, { ownerId })).rows;
   }
 
   /** False for tokens that were sealed with another key. A sign-in is decrypted once to learn that. */

@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
 import type { Interrupt, Message } from "@ag-ui/client";
-import type { Sql } from "../storage/tables.ts";
+import { compiledQuery } from "@oriel/app-kit/database";
+import type { Insertable, Updateable } from "kysely";
+import type { Sql, Tables } from "../storage/tables.ts";
 import { threadBusy, threadTaken } from "./thread-errors.ts";
 import type { ThreadKey } from "./thread-store.ts";
 import { indexColumns } from "./thread-text.ts";
@@ -29,6 +31,38 @@ export interface Writer extends ThreadKey {
 /** Further writes that stand or fall with a save. */
 export type Alongside = (transaction: Sql) => Promise<void>;
 
+type MessageRow = Insertable<Tables["oriel_messages"]>;
+
+const insertThread = compiledQuery((sql: Sql, row: Insertable<Tables["oriel_threads"]>) =>
+  sql
+    .insertInto("oriel_threads")
+    .values(row)
+    .onConflict((conflict) => conflict.doNothing()),
+);
+
+const updateIf = (column: "revision" | "run_holder") =>
+  compiledQuery(
+    (sql: Sql, { id, expected, ...fields }: Updateable<Tables["oriel_threads"]> & { id: string; expected: string }) =>
+      sql.updateTable("oriel_threads").set(fields).where("id", "=", id).where(column, "=", expected),
+  );
+const updateIfUnchanged = updateIf("revision");
+const updateIfHeld = updateIf("run_holder");
+
+const upsertMessages = (sql: Sql, rows: MessageRow | MessageRow[]) =>
+  sql
+    .insertInto("oriel_messages")
+    .values(rows)
+    .onConflict((conflict) =>
+      conflict.columns(["thread_id", "position"]).doUpdateSet(({ ref }) => ({
+        message_json: ref("excluded.message_json"),
+        message_id: ref("excluded.message_id"),
+        role: ref("excluded.role"),
+        text_folded: ref("excluded.text_folded"),
+      })),
+    );
+/** Most saves have one message. */
+const upsertMessage = compiledQuery((sql: Sql, row: MessageRow) => upsertMessages(sql, row));
+
 /**
  * Writes a run's changes in one transaction. The first write takes the thread, if nobody has written since the run
  * read it, and the last lets go. All but the first need the run's claim, so one that lost the thread writes nothing.
@@ -56,37 +90,23 @@ export async function saveThread(
     ...indexColumns(message),
   }));
 
-  async function writeRow(transaction: Sql): Promise<boolean> {
-    if (phase === "first" && read === undefined) {
-      const row = { id: threadId, owner_id: ownerId, created_at: now, ...fields };
-      const insert = transaction.insertInto("oriel_threads").values(row);
-      const result = await insert.onConflict((conflict) => conflict.doNothing()).executeTakeFirstOrThrow();
-      return !!result.numInsertedOrUpdatedRows;
-    }
-    const update = transaction.updateTable("oriel_threads").set(fields).where("id", "=", threadId);
-    const own = phase === "first" ? update.where("revision", "=", read ?? "") : update.where("run_holder", "=", claim);
-    return !!(await own.executeTakeFirstOrThrow()).numUpdatedRows;
+  function writeRow(transaction: Sql) {
+    const row = { id: threadId, ...fields };
+    if (phase !== "first") return updateIfHeld(transaction, { ...row, expected: claim });
+    if (read !== undefined) return updateIfUnchanged(transaction, { ...row, expected: read });
+    return insertThread(transaction, { ...row, owner_id: ownerId, created_at: now });
   }
 
   await sql.transaction().execute(async (transaction) => {
-    if (!(await writeRow(transaction))) throw phase === "first" ? threadBusy() : threadTaken();
+    if (!(await writeRow(transaction)).numAffectedRows) throw phase === "first" ? threadBusy() : threadTaken();
     if (changes.length !== undefined) {
       const messages = transaction.deleteFrom("oriel_messages").where("thread_id", "=", threadId);
       await messages.where("position", ">=", changes.length).execute();
     }
     for (let start = 0; start < rows.length; start += ROWS_PER_INSERT) {
-      await transaction
-        .insertInto("oriel_messages")
-        .values(rows.slice(start, start + ROWS_PER_INSERT))
-        .onConflict((conflict) =>
-          conflict.columns(["thread_id", "position"]).doUpdateSet(({ ref }) => ({
-            message_json: ref("excluded.message_json"),
-            message_id: ref("excluded.message_id"),
-            role: ref("excluded.role"),
-            text_folded: ref("excluded.text_folded"),
-          })),
-        )
-        .execute();
+      const batch = rows.slice(start, start + ROWS_PER_INSERT);
+      const [only] = batch.length === 1 ? batch : [];
+      await (only ? upsertMessage(transaction, only) : upsertMessages(transaction, batch).execute());
     }
     await alongside?.(transaction);
   });

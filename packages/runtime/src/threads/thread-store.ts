@@ -1,5 +1,6 @@
 import type { Interrupt } from "@ag-ui/client";
 import { OrielError } from "@oriel/app-kit";
+import { compiledQuery } from "@oriel/app-kit/database";
 import { sql } from "kysely";
 import pLimit from "p-limit";
 import type { Sql } from "../storage/tables.ts";
@@ -32,6 +33,11 @@ export const PAGE_MESSAGES = 60;
 /** Hundreds of streaming turns would otherwise fill the pool's queue, and the writes that people wait for would time out. */
 const CHECKPOINTS_AT_ONCE = 4;
 
+type ById = { id: string };
+const threadRow = (sql: Sql, { id }: ById) => sql.selectFrom("oriel_threads").where("id", "=", id);
+const readOwner = compiledQuery((sql: Sql, key: ById) => threadRow(sql, key).select("owner_id"));
+const readThread = compiledQuery((sql: Sql, key: ById) => threadRow(sql, key).selectAll());
+
 export class ThreadStore {
   readonly claims: Claims;
   readonly checkpoints = pLimit(CHECKPOINTS_AT_ONCE);
@@ -43,8 +49,7 @@ export class ThreadStore {
   }
 
   async ownerOf(threadId: string): Promise<string | undefined> {
-    const thread = this.sql.selectFrom("oriel_threads").select("owner_id").where("id", "=", threadId);
-    return (await thread.executeTakeFirst())?.owner_id;
+    return (await readOwner(this.sql, { id: threadId })).rows[0]?.owner_id;
   }
 
   async revisionOf(threadId: string): Promise<string | undefined> {
@@ -67,7 +72,7 @@ export class ThreadStore {
 
   /** A thread that does not exist yet reads as an empty one. */
   async load({ threadId, ownerId }: ThreadKey, extent: "whole" | "newest page"): Promise<StoredThread> {
-    const thread = await this.sql.selectFrom("oriel_threads").selectAll().where("id", "=", threadId).executeTakeFirst();
+    const [thread] = (await readThread(this.sql, { id: threadId })).rows;
     if (!thread) return { messages: [], hasEarlier: false, state: {}, interrupts: [], wasInterrupted: false };
     if (thread.owner_id !== ownerId) throw threadNotFound();
     const { revision, run_holder: claim } = thread;

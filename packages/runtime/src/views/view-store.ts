@@ -1,5 +1,5 @@
-import { runsOnPostgres } from "@oriel/app-kit/database";
-import { type Selectable, sql } from "kysely";
+import { compiledQuery, runsOnPostgres } from "@oriel/app-kit/database";
+import { type Insertable, type Selectable, sql } from "kysely";
 import { KeyedQueue } from "../keyed-queue.ts";
 import type { Sql, Tables } from "../storage/tables.ts";
 import type { AppContext, AppFailure, ViewCall, ViewState } from "../wire.ts";
@@ -31,26 +31,65 @@ function toCall(row: Selectable<Tables["oriel_view_calls"]>): RecordedCall {
   return { toolCallId: row.tool_call_id, tool, input, result };
 }
 
+const selectViews = (sql: Sql) =>
+  sql
+    .selectFrom("oriel_views")
+    .select([
+      "id",
+      "owner_id as ownerId",
+      "thread_id as threadId",
+      "server_id as serverId",
+      "server_title as serverTitle",
+      "resource_uri as resourceUri",
+      "has_input as hasInput",
+    ]);
+
+const readView = compiledQuery((sql: Sql, { id }: { id: string }) => selectViews(sql).where("id", "=", id));
+
+const reportsIn = (column: "context_json" | "failure_json", time: "context_at" | "called_at") =>
+  compiledQuery((sql: Sql, { threadId }: { threadId: string }) =>
+    sql
+      .selectFrom("oriel_views")
+      .select(({ ref }) => ["id as viewId", "server_title as serverTitle", ref(column).as("json")])
+      .where("thread_id", "=", threadId)
+      .where(column, "is not", null)
+      .orderBy(time, "desc")
+      .limit(MAX_REPORTS),
+  );
+const readContexts = reportsIn("context_json", "context_at");
+const readFailures = reportsIn("failure_json", "called_at");
+
+const upsertView = compiledQuery((transaction: Sql, row: Insertable<Tables["oriel_views"]>) => {
+  const { server_title, resource_uri, called_at } = row;
+  const has_input = sql<number>`case when excluded.has_input = 1 then 1 else oriel_views.has_input end`;
+  return transaction
+    .insertInto("oriel_views")
+    .values(row)
+    .onConflict((conflict) => conflict.column("id").doUpdateSet({ server_title, resource_uri, called_at, has_input }));
+});
+
+const upsertCall = compiledQuery((transaction: Sql, row: Omit<Insertable<Tables["oriel_view_calls"]>, "position">) => {
+  const { view_id, tool_json, input_json, result_json } = row;
+  const callKey = runsOnPostgres(transaction) ? sql`hashtextextended(tool_call_id, 0)` : sql`tool_call_id`;
+  const position = sql<number>`(select coalesce(max(position) + 1, 0) from oriel_view_calls where view_id = ${view_id})`;
+  return transaction
+    .insertInto("oriel_view_calls")
+    .values({ ...row, position })
+    .onConflict((conflict) =>
+      conflict.expression(sql`view_id, ${callKey}`).doUpdateSet({ tool_json, input_json, result_json }),
+    );
+});
+
 async function writeView(transaction: Sql, view: View, hasInput: boolean) {
   const fields = { server_title: view.serverTitle, resource_uri: view.resourceUri, called_at: Date.now() };
   const identity = { id: view.id, owner_id: view.ownerId, thread_id: view.threadId, server_id: view.serverId };
-  await transaction
-    .insertInto("oriel_views")
-    .values({ ...identity, ...fields, has_input: hasInput ? 1 : 0 })
-    .onConflict((conflict) => conflict.column("id").doUpdateSet({ ...fields, has_input: hasInput ? 1 : undefined }))
-    .execute();
+  await upsertView(transaction, { ...identity, ...fields, has_input: hasInput ? 1 : 0 });
 }
 
 async function writeCall(transaction: Sql, view: View, { toolCallId, tool, input, result }: RecordedCall) {
   await writeView(transaction, view, input !== undefined);
   const call = { tool_json: JSON.stringify(tool), input_json: toJson(input), result_json: toJson(result) };
-  const callKey = runsOnPostgres(transaction) ? sql`hashtextextended(tool_call_id, 0)` : sql`tool_call_id`;
-  const position = sql<number>`(select coalesce(max(position) + 1, 0) from oriel_view_calls where view_id = ${view.id})`;
-  await transaction
-    .insertInto("oriel_view_calls")
-    .values({ view_id: view.id, tool_call_id: toolCallId, position, ...call })
-    .onConflict((conflict) => conflict.expression(sql`view_id, ${callKey}`).doUpdateSet(call))
-    .execute();
+  await upsertCall(transaction, { view_id: view.id, tool_call_id: toolCallId, ...call });
 }
 
 /** No thread's deletion ever removes these, so each user keeps only those that were opened last. A placement's stays. */
@@ -104,12 +143,12 @@ export class ViewStore {
 
   async find(id: string): Promise<StoredView | undefined> {
     await this.writes.idle(id);
-    return this.select().where("id", "=", id).executeTakeFirst();
+    return (await readView(this.sql, { id })).rows[0];
   }
 
   /** The newest view of a server in a thread, of those whose call was written in full. */
   findNewest(threadId: string, serverId: string): Promise<StoredView | undefined> {
-    const views = this.select().where("thread_id", "=", threadId).where("server_id", "=", serverId);
+    const views = selectViews(this.sql).where("thread_id", "=", threadId).where("server_id", "=", serverId);
     return views.where("has_input", "=", 1).orderBy("called_at", "desc").limit(1).executeTakeFirst();
   }
 
@@ -158,26 +197,14 @@ export class ViewStore {
 
   /** What the thread's apps last told the model, oldest first. */
   async contexts(threadId: string): Promise<AppContext[]> {
-    const rows = await this.reports(threadId, "context_json", "context_at");
-    return rows.map(({ json, ...view }) => ({ ...view, text: fromJson(json) }));
+    const { rows } = await readContexts(this.sql, { threadId });
+    return rows.reverse().map(({ json, ...view }) => ({ ...view, text: fromJson(json) }));
   }
 
   /** The thread's apps that the browser could not show, oldest first. */
   async failures(threadId: string): Promise<Array<{ serverTitle: string; failure: AppFailure }>> {
-    const rows = await this.reports(threadId, "failure_json", "called_at");
-    return rows.map(({ json, serverTitle }) => ({ serverTitle, failure: fromJson(json) }));
-  }
-
-  private async reports(threadId: string, column: "context_json" | "failure_json", time: "context_at" | "called_at") {
-    const rows = await this.sql
-      .selectFrom("oriel_views")
-      .select(({ ref }) => ["id as viewId", "server_title as serverTitle", ref(column).as("json")])
-      .where("thread_id", "=", threadId)
-      .where(column, "is not", null)
-      .orderBy(time, "desc")
-      .limit(MAX_REPORTS)
-      .execute();
-    return rows.reverse();
+    const { rows } = await readFailures(this.sql, { threadId });
+    return rows.reverse().map(({ json, serverTitle }) => ({ serverTitle, failure: fromJson(json) }));
   }
 
   private update(id: string) {
@@ -186,19 +213,5 @@ export class ViewStore {
 
   private calls(id: string) {
     return this.sql.selectFrom("oriel_view_calls").where("view_id", "=", id);
-  }
-
-  private select() {
-    return this.sql
-      .selectFrom("oriel_views")
-      .select([
-        "id",
-        "owner_id as ownerId",
-        "thread_id as threadId",
-        "server_id as serverId",
-        "server_title as serverTitle",
-        "resource_uri as resourceUri",
-        "has_input as hasInput",
-      ]);
   }
 }

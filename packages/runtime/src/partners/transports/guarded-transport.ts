@@ -6,6 +6,8 @@ import type { Secrets } from "./secrets.ts";
 
 /** Cutting a stream the moment that it has answered would also cut a connection that could be used again. */
 const LINGER_MS = 1000;
+/** Made once, because the default reason costs a stack trace for each request. */
+const ANSWERED = new DOMException("The request has been answered.", "AbortError");
 /** Each of a server's own requests costs us an answer. */
 const SERVER_REQUESTS_PER_MINUTE = 300;
 
@@ -135,7 +137,7 @@ export class GuardedTransport implements Transport {
     if (!pending) return true;
     this.answers++;
     pending.resolve();
-    if (this.hasPerRequestStream) setTimeout(() => pending.stream.abort(), LINGER_MS).unref();
+    if (this.hasPerRequestStream) setTimeout(() => pending.stream.abort(ANSWERED), LINGER_MS).unref();
     return true;
   }
 }

@@ -1,15 +1,22 @@
+import { Readable } from "node:stream";
 import type { FetchLike } from "@modelcontextprotocol/client";
 import { messageOf } from "@oriel/app-kit";
+import { type HttpAnswer, sendRequest } from "@oriel/app-kit/http";
 import { unlessAborted } from "../../turn/unless-aborted.ts";
 import { isSignInRequired, PartnerFault } from "../failure.ts";
 import { Meter } from "./meter.ts";
+import { meteredResponse } from "./metered-response.ts";
 import type { Secrets } from "./secrets.ts";
 
 type Given = Record<string, string>;
 
+function answerOf({ status, statusText, headers, body }: Response): HttpAnswer {
+  return { status, statusText, headers, body: body ? Readable.fromWeb(body as never) : Readable.from([]) };
+}
+
 /** Reads each answer through a `Meter`. `onTooLarge` gets the body of the request, if that had one. */
 export function meteredFetch(
-  send: FetchLike,
+  confined: FetchLike | undefined,
   secrets: Secrets,
   onTooLarge: (error: unknown, requestBody: unknown) => void,
 ): FetchLike {
@@ -17,27 +24,16 @@ export function meteredFetch(
     const headers = new Headers(init?.headers);
     const authorization = headers.get("authorization");
     if (authorization) secrets.learn("authorization", authorization);
-    const response = await send(address, init);
-    if (!response.body) return response;
+    const response = confined ? answerOf(await confined(address, init)) : await sendRequest(address, init);
     // Only where the SDK reads events one by one: any other body it keeps whole.
     const isStream =
       response.status === 200 &&
       headers.get("accept")?.includes("text/event-stream") &&
       /^text\/event-stream\s*(;|$)/i.test(response.headers.get("content-type") ?? "") &&
       (init?.method === "POST" ? isRequest(init.body) : init?.method !== "DELETE");
-    const meter = new Meter(isStream ? "event" : "body");
-    const metered = new TransformStream<Uint8Array, Uint8Array>({
-      transform: (chunk, stream) =>
-        meter
-          .pass(chunk, (piece) => stream.enqueue(piece))
-          .catch((error: unknown) => {
-            if (error instanceof PartnerFault) onTooLarge(error, init?.body);
-            throw error;
-          }),
+    return meteredResponse(response, new Meter(isStream ? "event" : "body"), (error) => {
+      if (error instanceof PartnerFault) onTooLarge(error, init?.body);
     });
-    const { url, redirected } = response;
-    const copy = new Response(response.body.pipeThrough(metered), response);
-    return Object.defineProperties(copy, { url: { value: url }, redirected: { value: redirected } });
   };
 }
 
