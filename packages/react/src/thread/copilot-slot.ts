@@ -32,7 +32,7 @@ export class CopilotSlot {
   }
 
   async load(): Promise<void> {
-    const { coreOf } = await import("./copilot-core.ts");
+    const { coreOf } = await import("./late-core.ts");
     coreOf(this);
   }
 }

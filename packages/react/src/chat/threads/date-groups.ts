@@ -18,7 +18,8 @@ export function groupByDate<T extends { updatedAt: number }>(items: readonly T[]
   const groups = new Map<DateGroup, T[]>();
   for (const item of items) {
     const group = dateGroupOf(item.updatedAt, now);
-    groups.set(group, [...(groups.get(group) ?? []), item]);
+    if (!groups.has(group)) groups.set(group, []);
+    groups.get(group)?.push(item);
   }
   return [...groups];
 }

@@ -1,6 +1,6 @@
 import type { ThreadSummary } from "@oriel/runtime/wire";
 import { Pencil, Trash2 } from "lucide-react";
-import { useRef, useState } from "react";
+import { memo, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { Button, IconButton } from "../buttons.tsx";
 import { onKeys } from "../keys.ts";
@@ -11,9 +11,9 @@ interface ThreadItemProps {
   thread: ThreadSummary;
   group: DateGroup;
   current: boolean;
-  onOpen(): void;
-  onRename(title: string): unknown;
-  onDelete(): unknown;
+  onOpen(threadId: string): void;
+  onRename(threadId: string, title: string): unknown;
+  onDelete(threadId: string): unknown;
 }
 
 /** An excerpt is cut from the middle of Markdown and cannot be parsed, so only its loudest marks are dropped. */
@@ -46,7 +46,14 @@ function TitleField({ title, onDone }: { title: string; onDone(title: string, by
   );
 }
 
-export function ThreadItem({ thread, group, current, onOpen, onRename, onDelete }: ThreadItemProps) {
+export const ThreadItem = memo(function ThreadItem({
+  thread,
+  group,
+  current,
+  onOpen,
+  onRename,
+  onDelete,
+}: ThreadItemProps) {
   const labels = useLabels();
   const item = useRef<HTMLLIElement>(null);
   const [task, setTask] = useState<"rename" | "delete">();
@@ -57,13 +64,13 @@ export function ThreadItem({ thread, group, current, onOpen, onRename, onDelete 
     item.current?.querySelector("button")?.focus();
   };
   const renamed = (text: string, byKey: boolean) => {
-    if (text && text !== thread.title) onRename(text);
+    if (text && text !== thread.title) onRename(thread.id, text);
     if (byKey) back();
     else setTask(undefined);
   };
   const remove = () => {
     setTask(undefined);
-    onDelete();
+    onDelete(thread.id);
   };
 
   return (
@@ -87,7 +94,7 @@ export function ThreadItem({ thread, group, current, onOpen, onRename, onDelete 
       )}
       {!task && (
         <>
-          <Button className="oriel-thread-open" aria-current={current} onClick={onOpen}>
+          <Button className="oriel-thread-open" aria-current={current} onClick={() => onOpen(thread.id)}>
             <span className="oriel-thread-title" dir="auto">
               {title}
             </span>
@@ -108,4 +115,4 @@ export function ThreadItem({ thread, group, current, onOpen, onRename, onDelete 
       )}
     </li>
   );
-}
+});

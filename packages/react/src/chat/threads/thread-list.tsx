@@ -1,5 +1,5 @@
 import { CloudOff, MessagesSquare, Search, SearchX } from "lucide-react";
-import { useEffect, useRef } from "react";
+import { useCallback, useEffect, useRef } from "react";
 import { Blank, Skeleton } from "../blank.tsx";
 import { Button } from "../buttons.tsx";
 import { useThreadList } from "../hooks.ts";
@@ -40,7 +40,23 @@ export function ThreadList({ onOpen, autoFocus }: OrielThreadListProps) {
   );
 
   /** For a button that is about to go away. */
-  const keepFocus = () => scroller.current?.focus({ preventScroll: true });
+  const keepFocus = useCallback(() => scroller.current?.focus({ preventScroll: true }), []);
+  // These keep their identity, so that a key or one more page does not render every thread again.
+  const latestOnOpen = useLatest(onOpen);
+  const open = useCallback(
+    (id: string) => {
+      openThread(id);
+      latestOnOpen.current?.(id);
+    },
+    [openThread, latestOnOpen],
+  );
+  const remove = useCallback(
+    (id: string) => {
+      keepFocus();
+      return list.remove(id);
+    },
+    [keepFocus, list.remove],
+  );
   const again = () => {
     keepFocus();
     void list.load();
@@ -91,15 +107,9 @@ export function ThreadList({ onOpen, autoFocus }: OrielThreadListProps) {
                   thread={thread}
                   group={group}
                   current={thread.id === threadId}
-                  onOpen={() => {
-                    openThread(thread.id);
-                    onOpen?.(thread.id);
-                  }}
-                  onRename={(title) => list.rename(thread.id, title)}
-                  onDelete={() => {
-                    keepFocus();
-                    return list.remove(thread.id);
-                  }}
+                  onOpen={open}
+                  onRename={list.rename}
+                  onDelete={remove}
                 />
               ))}
             </ul>
