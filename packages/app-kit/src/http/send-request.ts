@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { pipeline, type Readable, type Transform } from "node:stream";
 import { createBrotliDecompress, createUnzip } from "node:zlib";
 import type { request } from "undici";
@@ -22,6 +23,8 @@ let undici: Promise<{ request: typeof request }> | undefined;
 export async function sendRequest(address: string | URL, init: RequestInit = {}): Promise<HttpAnswer> {
   undici ??= import("undici");
   const { signal, method = "GET" } = init;
+  // One signal may serve all the requests of a connection, and Node warns at the eleventh.
+  if (signal) setMaxListeners(0, signal);
   const answer = await (await undici)
     .request(address, {
       method: method as "GET",
