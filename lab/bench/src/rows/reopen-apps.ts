@@ -4,7 +4,7 @@ import { Thread } from "../clients/thread.ts";
 import type { Row } from "../row.ts";
 import { type Host, onBothHosts } from "../services/hosts.ts";
 
-export const APPS = 10;
+const APPS = 10;
 const SAMPLES = 9;
 const WARM_UPS = 1;
 /** The sample before leaves apps starting and processes ending, which would count against the other side. */

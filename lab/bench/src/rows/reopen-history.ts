@@ -5,7 +5,7 @@ import { ChatPage } from "../browser/chat-page.ts";
 import type { Row } from "../row.ts";
 import { type Host, onBothHosts } from "../services/hosts.ts";
 import { shared } from "../shared.ts";
-import { APPS, threadOfApps } from "./reopen-apps.ts";
+import { threadOfApps } from "./reopen-apps.ts";
 
 const OPENINGS = 7;
 const HISTORY = /\/connect$|\/messages\?/;
@@ -16,12 +16,13 @@ async function historyKb(browser: Browser, host: Host, threadId: string): Promis
   const requests: Request[] = [];
   chat.page.on("request", (request) => HISTORY.test(request.url()) && requests.push(request));
   await chat.reopen(threadId);
+  // Until the history has ended, a later app may still come.
+  const sizes = await Promise.all(requests.map((request) => request.sizes()));
   await chat
-    .reply("The tool said:")
-    .nth(APPS - 1)
+    .reply(/The tool said: .*Budget Allocator/)
+    .last()
     .waitFor();
   await chat.app.getByRole("slider").first().waitFor();
-  const sizes = await Promise.all(requests.map((request) => request.sizes()));
   await chat.page.close();
   const bytes = sizes.reduce((sum, { responseBodySize }) => sum + responseBodySize, 0);
   assert(bytes > 0, `${host.side} downloaded no history.`);
