@@ -1,3 +1,4 @@
+import { isTime } from "../../../model/marks.ts";
 import type { Condition } from "../query/conditions.ts";
 import type { Figure, Key, Plan } from "../query/plan.ts";
 import type { Cell } from "../values/cells.ts";
@@ -31,6 +32,7 @@ interface SharedScan<Job> {
 
 export const combines = ({ op, per }: Figure): boolean =>
   op !== "countDistinct" && !FRACTIONS[op] && (!per || combines(per));
+const jobsOf = <Job>(scans: readonly SharedScan<Job>[]) => scans.flatMap(({ jobs }) => jobs);
 const union = (by: readonly Compact[]) => [...new Map(by.map((compact) => [compact.sql, compact])).values()];
 
 /** What a scan groups by: the columns, with a pair's code in place of its two. */
@@ -79,15 +81,23 @@ export function shareScans<Job extends { plan: Plan }>(
     if (scan) Object.assign(scan, { by: union([...scan.by, ...by]), jobs: [...scan.jobs, job] });
     else scans.push({ by, jobs: [job] });
   }
+  // Filtering once saves work, but one statement is planned on one core. Rows tend to be in order of time, and then a
+  // filter on time skips them at next to no cost.
+  const isCostly = where.some(({ column, part }) => part || !isTime(fieldOf(relation, column)));
+  const together: SharedScan<Job>[][] = [];
+  for (const scan of scans) {
+    const room = isCostly && together.find((all) => jobsOf([...all, scan]).length <= MOST_PLANS);
+    if (room) room.push(scan);
+    else together.push([scan]);
+  }
   // One plan that groups by stored columns has nothing to gain from a second step.
-  const gains = ({ jobs: all }: SharedScan<Job>) =>
-    all.length > 1 || all.some(({ plan }) => plan.keys.some(({ grain, part, bin }) => grain || part || bin));
+  const gains = (all: SharedScan<Job>[]) =>
+    jobsOf(all).some(({ plan }, at) => at > 0 || plan.keys.some(({ grain, part, bin }) => grain || part || bin));
   return {
-    scans: scans.filter(gains).map(({ by, jobs: own }): Scan<Job> => {
-      const plans = own.map(({ plan }) => plan);
-      return { jobs: own, statement: () => sharedStatement(relation, where, by, plans) };
-    }),
-    alone: [...alone, ...scans.filter((scan) => !gains(scan)).flatMap((scan) => scan.jobs)],
+    scans: together
+      .filter(gains)
+      .map((all): Scan<Job> => ({ jobs: jobsOf(all), statement: () => sharedStatement(relation, where, all) })),
+    alone: [...alone, ...together.filter((all) => !gains(all)).flatMap(jobsOf)],
   };
 }
 
@@ -106,24 +116,31 @@ export class Subtotals {
   }
 }
 
-export function sharedStatement(
+/** The rows are filtered once. DuckDB streams them to each set of subtotals, with only the columns that those use. */
+function sharedStatement(
   relation: Relation,
   where: readonly Condition[],
-  by: readonly Compact[],
-  plans: readonly Plan[],
+  scans: readonly SharedScan<{ plan: Plan }>[],
 ): Statement {
   const writer = { ...relation, parameters: new Parameters() };
-  const subtotals = new Subtotals();
-  const input: Input = { from: "subtotals", total: subtotals.total };
+  const common = (name: string, readers: number, sql: string) =>
+    `${name} AS ${readers > 1 ? "MATERIALIZED " : ""}(${sql})`;
+  const tables = [common("kept", scans.length, `FROM ${relation.table}${whereSql(writer, where)}`)];
+  const branches: string[] = [];
+  for (const { by, jobs } of scans) {
+    const subtotals = new Subtotals();
+    const input: Input = { from: `subtotals${tables.length}`, total: subtotals.total };
+    for (const { plan } of jobs) {
+      const at = branches.length;
+      branches.push(`(${selectSql(writer, input, plan, `r${at}_`, `, TRUE AS is${at}`)})`);
+    }
+    const { columns, pairs } = scanned(relation, by);
+    const scan = `SELECT ${[...columns.map(({ sql }) => sql), ...subtotals.outputs].join(", ")} FROM kept GROUP BY ALL`;
+    const joins = pairs.map(({ table, code }) => ` JOIN ${table} USING (${code.sql})`).join("");
+    tables.push(common(input.from, jobs.length, joins ? `FROM (${scan})${joins}` : scan));
+  }
   // UNION ALL keeps the order of each branch's rows.
-  const branches = plans.map((plan, at) => `(${selectSql(writer, input, plan, `r${at}_`, `, TRUE AS is${at}`)})`);
-  const { columns, pairs } = scanned(relation, by);
-  const outputs = [...columns.map(({ sql }) => sql), ...subtotals.outputs];
-  const scan = `SELECT ${outputs.join(", ")} FROM ${relation.table}${whereSql(writer, where)} GROUP BY ALL`;
-  const joins = pairs.map(({ table, code }) => ` JOIN ${table} USING (${code.sql})`).join("");
-  const named = joins ? `FROM (${scan})${joins}` : scan;
-  const text = `WITH subtotals AS ${plans.length > 1 ? "MATERIALIZED" : ""} (${named}) ${branches.join(" UNION ALL BY NAME ")}`;
-  return { text, values: writer.parameters.values };
+  return { text: `WITH ${tables.join(", ")} ${branches.join(" UNION ALL BY NAME ")}`, values: writer.parameters.values };
 }
 
 /** The rows of a shared statement, as each plan's own statement would have given them. */
