@@ -1,7 +1,8 @@
 import { writeFile } from "node:fs/promises";
 import { setImmediate as tick } from "node:timers/promises";
 import { OrielError } from "@oriel/app-kit";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { Cubes } from "../server/data/duckdb/cubes.ts";
 import {
   createDashboard,
   type Network,
@@ -10,6 +11,7 @@ import {
   SALES,
   startSession,
   useServer,
+  WIDGETS,
 } from "./rig.test.support.ts";
 
 const rig = useServer();
@@ -224,10 +226,15 @@ describe("edits", () => {
 });
 
 test("a brush asks for one step at a time, skips to the newest, and is stored only where it ends", async () => {
-  const { session, sent, hold, ready, until, rowsOf, dashboard } = await openSession(rig.api);
+  // Another test's answers must not be in the cache.
+  const query = { dataset: "sales", measures: [{ op: "sum" as const, column: "amount", as: "dragged" }] };
+  const widgets = WIDGETS.map((widget) => (widget.id === "total" ? { ...widget, query } : widget));
+  const { session, sent, hold, ready, until, rowsOf, dashboard } = await openSession(rig.api, widgets);
+  const build = vi.spyOn(Cubes.prototype, "build");
   const first = hold("canvas_query_data");
   for (const region of ["north", "east", "south"]) session.brush("regions", regionIs(region));
   await first.reached;
+  expect(build).toHaveBeenCalledOnce();
   expect(sent("canvas_query_data").map(({ signal }) => signal?.aborted)).toEqual([false]);
   first.release();
   await until(() => rowsOf("total").data?.total === 70);

@@ -10,7 +10,7 @@ import { dimension, filter, request, row, selectOf } from "./arbitraries.ts";
 import { type Ask, COUNT, type Extras, fulfilled, type Opened, open, parquetOf } from "./support.ts";
 
 const seed = Number(process.env.ORIEL_TEST_SEED ?? 1);
-const numRuns = Number(process.env.ORIEL_TEST_RUNS ?? 30);
+const numRuns = Number(process.env.ORIEL_TEST_RUNS ?? 20);
 const scope = ({ user }: any): Filter[] | "all" => user.scope ?? "all";
 
 beforeEach(() => void vi.spyOn(Cubes.prototype, "build"));

@@ -71,12 +71,12 @@ describe("three million flights", () => {
     instance.closeSync();
   });
 
-  it("share one scan among the widgets over time, and read again only for a widget whose filters changed", async () => {
+  it("share one scan among the widgets, and read again only for a widget whose filters changed", async () => {
     const context = [{ column: "destination", in: ["SEA"] }];
     data.statements.length = 0;
     await data.settle(queries, { context });
     const paths = data.statements.splice(0).map(({ path, answers }) => `${path} ${answers}`);
-    expect(paths.sort()).toEqual(["plain 1", "plain 1", "shared 1", "shared 3"]);
+    expect(paths.sort()).toEqual(["plain 1", "shared 5"]);
 
     await data.settle(queries.with(2, { ...queries[2], filters: [{ column: "delay", gt: 0 }] }), { context });
     expect(data.statements).toHaveLength(1);

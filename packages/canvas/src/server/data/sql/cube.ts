@@ -99,8 +99,8 @@ export function cubeOf(relation: Relation, where: readonly Condition[], plan: Pl
     columns: stored.length,
     step(table) {
       const fields = new Map([...marks].map(([name, key]) => [name, markField(relation, key, name)]));
-      const reader = { dialect: relation.dialect, fields, parameters: new Parameters() };
-      const from = table + whereSql(reader, moving);
+      const reader = { ...relation, parameters: new Parameters() };
+      const from = table + whereSql({ ...reader, fields }, moving);
       return { text: selectOutputs(reader, from, outputs, plan), values: reader.parameters.values };
     },
   };

@@ -114,14 +114,17 @@ export function selectSql(writer: Writer, input: Input, plan: Plan, prefix = "r"
 export function selectOutputs(writer: Writer, rows: string, outputs: string[], plan: Plan, prefix = "r", extra = "") {
   const { keys, grouped, sort, limit, order, maxRows, offset = 0 } = plan;
   const count = (value: number) => writer.parameters.add(value, "BIGINT");
-  const own = outputs.map((output, index) => `${output} AS ${prefix}${index}`).join(", ");
+  // Groups go by dictionary codes but come back as text, or the driver would read the dictionary for each chunk.
+  const isCoded = keys.map(({ column }) => grouped && !!writer.fields.get(column)?.dictionary);
+  const own = outputs.map((sql, at) => `${isCoded[at] ? `CAST(${sql} AS TEXT)` : sql} AS ${prefix}${at}`).join(", ");
+  const by = keys.map((_, at) => (isCoded[at] ? outputs[at] : at + 1));
   const more = (countsItself(plan) ? `, count(*) OVER () AS ${prefix}total` : "") + extra;
-  const groups = grouped && keys.length > 0 ? ` GROUP BY ${keys.map((_, index) => index + 1).join(", ")}` : "";
+  const groups = grouped && keys.length > 0 ? ` GROUP BY ${by.join(", ")}` : "";
   const from = `FROM ${rows}${groups}`;
   const size = Math.max(0, Math.min(maxRows + 1, (limit ?? Number.POSITIVE_INFINITY) - offset));
   const page = `${orderSql(order, prefix)} LIMIT ${count(size)}${offset > 0 ? ` OFFSET ${count(offset)}` : ""}`;
-  const chosen = (by: string, most: number) =>
-    `SELECT *${more} FROM (SELECT ${own} ${from}${by} LIMIT ${count(most)}) AS chosen${page}`;
+  const chosen = (ranking: string, most: number) =>
+    `SELECT *${more} FROM (SELECT ${own} ${from}${ranking} LIMIT ${count(most)}) AS chosen${page}`;
   if (plan.sample) return chosen(` ORDER BY ${SHUFFLES[writer.dialect]}`, size);
   if (limit === undefined || isDeepStrictEqual(order, sort)) return `SELECT ${own}${more} ${from}${page}`;
   return chosen(orderSql(sort, prefix), limit);

@@ -140,7 +140,10 @@ function sharedStatement(
     tables.push(common(input.from, jobs.length, joins ? `FROM (${scan})${joins}` : scan));
   }
   // UNION ALL keeps the order of each branch's rows.
-  return { text: `WITH ${tables.join(", ")} ${branches.join(" UNION ALL BY NAME ")}`, values: writer.parameters.values };
+  return {
+    text: `WITH ${tables.join(", ")} ${branches.join(" UNION ALL BY NAME ")}`,
+    values: writer.parameters.values,
+  };
 }
 
 /** The rows of a shared statement, as each plan's own statement would have given them. */
