@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import type { Browser, Request } from "@playwright/test";
+import type { Browser } from "@playwright/test";
 import { openBrowser, withPages } from "../browser/browser-hosts.ts";
 import { ChatPage } from "../browser/chat-page.ts";
 import type { Row } from "../row.ts";
@@ -13,18 +13,20 @@ const HISTORY = /\/connect$|\/messages\?/;
 /** Opens the thread in a new page until its last app works, and returns the kB of history that came. */
 async function historyKb(browser: Browser, host: Host, threadId: string): Promise<number> {
   const chat = new ChatPage(await browser.newPage(), host);
-  const requests: Request[] = [];
-  chat.page.on("request", (request) => HISTORY.test(request.url()) && requests.push(request));
+  // Playwright has no size for a stream that the page cancels, as stock's chat does.
+  const network = await chat.page.context().newCDPSession(chat.page);
+  const requestIds = new Set<string>();
+  let bytes = 0;
+  network.on("Network.requestWillBeSent", ({ requestId, request }) => {
+    if (HISTORY.test(request.url)) requestIds.add(requestId);
+  });
+  network.on("Network.dataReceived", ({ requestId, dataLength }) => {
+    if (requestIds.has(requestId)) bytes += dataLength;
+  });
+  await network.send("Network.enable");
   await chat.reopen(threadId);
-  // Until the history has ended, a later app may still come.
-  const sizes = await Promise.all(requests.map((request) => request.sizes()));
-  await chat
-    .reply(/The tool said: .*Budget Allocator/)
-    .last()
-    .waitFor();
   await chat.app.getByRole("slider").first().waitFor();
   await chat.page.close();
-  const bytes = sizes.reduce((sum, { responseBodySize }) => sum + responseBodySize, 0);
   assert(bytes > 0, `${host.side} downloaded no history.`);
   return bytes / 1000;
 }
