@@ -1,5 +1,4 @@
-import { OrielError } from "@oriel/app-kit";
-import type { OrielOptions } from "@oriel/runtime";
+import { OrielError, type OrielOptions } from "@oriel/runtime";
 import { scriptedModel } from "@oriel/runtime/testing";
 import { demoScript } from "./demo-script.ts";
 

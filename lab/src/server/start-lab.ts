@@ -1,10 +1,10 @@
 import { mkdir } from "node:fs/promises";
 import type { IncomingMessage } from "node:http";
 import { join } from "node:path";
-import { OrielError } from "@oriel/app-kit";
 import { createSecretLogin, listen, type WizardExtras } from "@oriel/app-kit/connect";
 import { createCanvasServer, type DatasetConfig } from "@oriel/canvas/server";
-import type { OrielOptions, ServerConfig } from "@oriel/runtime";
+import { createOriel, OrielError, type OrielOptions, type ServerConfig, workspaceOf } from "@oriel/runtime";
+import { workspaces } from "@oriel/runtime/workspaces";
 import { AIRLINE } from "../airline/flights.ts";
 import { ACCOUNTS } from "../airline/session.ts";
 import { dashboardPath } from "../dashboards/canvas-mode.ts";
@@ -121,8 +121,6 @@ export async function startLab(options: LabOptions): Promise<Lab> {
     };
     const own = besideFlights(options.datasets ?? {});
     const ownData = Object.keys(own);
-    // The runtime's code loads while DuckDB reads the flights on threads of its own. Each takes about a second.
-    const runtime = Promise.all([import("@oriel/runtime"), import("@oriel/runtime/workspaces")]);
     const canvas = await createCanvasServer({
       ...shared,
       title: TITLE,
@@ -156,7 +154,6 @@ export async function startLab(options: LabOptions): Promise<Lab> {
       ),
       ...(probe && { probe: { server: createProbeServer, title: "Probe", trust: true, sampling: true } }),
     };
-    const [{ createOriel, workspaceOf }, { workspaces }] = await runtime;
     const oriel = await createOriel({
       ...shared,
       model: model.model,

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { chooseModel, type ModelChoice, startLab } from "@oriel/lab";
 import { type DataFlags, datasetsOf } from "./data/index.ts";
+import { labServers } from "./lab-servers.ts";
 import { stateOf } from "./state.ts";
 import { stopOnSignal } from "./stop-on-signal.ts";
 
@@ -20,9 +21,7 @@ export async function serveLab(flags: LabFlags): Promise<void> {
   const state = stateOf(flags.state, usualState);
 
   const model = chooseModel(flags);
-  // Reading servers needs the runtime's code, which the lab otherwise loads while it waits for its data.
-  const servers =
-    flags.server || flags.servers ? (await import("./lab-servers.ts")).labServers(flags.server, flags.servers) : {};
+  const servers = labServers(flags.server, flags.servers);
   const datasets = await datasetsOf(flags);
   const lab = await startLab({
     model,
