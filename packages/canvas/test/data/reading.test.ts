@@ -278,6 +278,12 @@ describe("the fast path", () => {
     expect(fast).toMatchObject({ notes: expect.stringMatching(/^Left out the totals in line 1103.*$/) });
   });
 
+  it("is taken for hundreds of columns", async () => {
+    const line = (cell: (index: number) => unknown) => Array.from({ length: 300 }, (_, index) => cell(index)).join();
+    const content = [line((index) => `c${index}`), ...Array(500).fill(line((index) => index % 3 || "a"))].join("\n");
+    expect(await read(content)).toMatchObject({ isFast: true, table: { length: 501 } });
+  });
+
   it("does not guess the order of dates whose first rows read alike in both", async () => {
     const lines = [...Array(1050).fill("01/01/2024,1"), "01/02/2024,1"];
     await expect(read(["day,n", ...lines].join("\n"))).rejects.toThrow('"01/02/2024" in line 1052');

@@ -3,7 +3,7 @@ import { csvGrid, MOST_FOOTNOTES } from "../reading/csv-grid.ts";
 import { rowIndex } from "../reading/row-index.ts";
 import type { Plan } from "./checked-cast.ts";
 import type { Session } from "./duckdb.ts";
-import { doubtfulRows, isBlank, nextOf } from "./odd-rows.ts";
+import { doubtfulRows, isBlank, NO_ODD, nextOf } from "./odd-rows.ts";
 import { addOddValues, type Group, groupsOf, skippedIn } from "./odd-values.ts";
 import type { Regular } from "./stage-regular.ts";
 
@@ -19,8 +19,7 @@ export async function judge(session: Session, table: string, regular: Regular, a
   const { head, csv } = regular;
   const counts = all.map(({ odd }) => `count(${odd ?? "NULL"})`);
   const [rows = 0, ...odds] = ((await session.query(`SELECT count(*), ${counts} FROM ${table}`))[0] ?? []).map(Number);
-  // DuckDB then drops every test of a column that has no odd values.
-  const plans = all.map((plan, index) => (plan.odd && !odds[index] ? { ...plan, odd: "CAST(NULL AS TEXT)" } : plan));
+  const plans = all.map((plan, index) => (plan.odd && !odds[index] ? { ...plan, odd: NO_ODD } : plan));
   const hasBlanks = !!csv && (await session.query(`SELECT 1 FROM ${table} WHERE ${isBlank(plans)} LIMIT 1`)).length > 0;
   const doubts = csv ? await doubtfulRows(session, table, plans, hasBlanks, reading.options.totals === "drop") : [];
   const leftOut = hasBlanks ? [isBlank(plans)] : [];

@@ -5,10 +5,13 @@ import type { Session } from "./duckdb.ts";
 import { matches } from "./text-columns.ts";
 
 const MOST_DOUBTS = 10_000;
+/** Stands for the odd values of a column that has none, so that DuckDB drops every test of them. */
+export const NO_ODD = "CAST(NULL AS TEXT)";
 
 const cellOf = ({ field, odd }: Plan) =>
   odd ? `(${field} IS NOT NULL OR ${odd} IS NOT NULL)` : `${field} IS NOT NULL`;
-const filled = (plans: Plan[]) => plans.map((plan) => `CAST(${cellOf(plan)} AS TINYINT)`).join(" + ") || "0";
+// Lists, since the time to plan a chain of terms grows with the square of the number of columns.
+const filled = (plans: Plan[]) => `list_count([${plans.map((plan) => `nullif(${cellOf(plan)}, FALSE)`)}])`;
 const textOf = ({ field, odd }: Plan) => (odd ? `trim(${odd})` : field);
 
 export const isBlank = (plans: Plan[]) => `(${plans.map((plan) => `NOT ${cellOf(plan)}`).join(" AND ")})`;
@@ -22,7 +25,10 @@ export async function doubtfulRows(
   dropsTotals: boolean,
 ) {
   const [[rows] = []] = await query(`SELECT count(*) FROM ${table}`);
-  const isLabelled = plans.map((plan) => `regexp_matches(${textOf(plan)}, ${literal(TOTAL_LABEL)}, 'i')`).join(" OR ");
+  const texts = plans.filter(({ odd }) => odd !== NO_ODD).map(textOf);
+  const someText = (test: string) =>
+    `list_contains(list_transform(CAST([${texts}] AS TEXT[]), lambda cell: ${test}), TRUE)`;
+  const isLabelled = someText(`regexp_matches(cell, ${literal(TOTAL_LABEL)}, 'i')`);
   const describing = plans.filter(({ column }) => column?.type !== "number");
   // Beside a date or a boolean, a label is data. Beside words, they may all be markers such as "-".
   const undated = describing.flatMap(({ column, field, odd }) =>
@@ -32,7 +38,7 @@ export async function doubtfulRows(
   );
   const repeats = plans.slice(0, 1).map((plan) => `${textOf(plan)} = ${literal(plan.source.name)}`);
   const isBare = `${describing.length} > 0 AND ${filled(describing)} = 0`;
-  const isPadding = plans.map((plan) => `coalesce(${textOf(plan)}, '') = ''`).join(" AND ");
+  const isPadding = `NOT ${someText("cell <> ''")}`;
   const isUndated = plans.flatMap(({ column, field }) =>
     column?.type === "date" || column?.type === "timestamp" ? ` OR ${field} IS NULL` : [],
   );
