@@ -2,6 +2,7 @@ import { AbstractAgent } from "@ag-ui/client";
 import { of } from "rxjs";
 import { expect, test } from "vitest";
 import { z } from "zod";
+import { coreOf } from "../src/thread/copilot-core.ts";
 import { answerLost, call, gate, offline, startPage, streamBroken } from "./support.ts";
 
 /** Numbers its replies, so that a second answer to one message can be told from the first. */
@@ -183,8 +184,45 @@ test("a browser tool's result that a closing server turns away is sent again, al
     page.intercept(/\/run$/, async () => Response.json({ code: "closed", message: "Closing" }, { status: 503 }));
     return `picked ${++picks}`;
   };
-  chat.copilotkit.addTool({ name: "pick", description: "Picks", parameters: z.object({}), handler });
+  coreOf(chat.copilot).addTool({ name: "pick", description: "Picks", parameters: z.object({}), handler });
   page.intercept(/\/run$/, streamBroken);
   await chat.ask(call("pick"));
   expect([chat.texts().at(-1), picks]).toEqual(["picked 1", 1]);
+});
+
+test("a chat without CopilotKit's core shows the same thread as one with it", async () => {
+  const page = await startPage();
+  const [bare, full] = [await page.open({ threadId: "bare" }), await page.open({ threadId: "full" })];
+  coreOf(full.copilot);
+  for (const chat of [bare, full]) {
+    await chat.ask("Hello");
+    page.intercept(/\/run$/, streamBroken);
+    await chat.ask(call("board__show"));
+  }
+  const shapeOf = (chat: typeof bare) => [chat.rows().map(({ type }) => type), chat.texts()];
+  expect(shapeOf(bare)).toEqual(shapeOf(full));
+  expect([bare.apps().length, bare.copilot.core, page.errors]).toEqual([1, undefined, []]);
+});
+
+test("an app's tool is declared without the core as with it, and the core loads when the model calls it", async () => {
+  const declared: unknown[] = [];
+  const page = await startPage({
+    script: ({ userText, tools, results }) => {
+      declared.push(tools.find(({ name }) => name === "pick"));
+      if (userText !== "Pick") return { text: "Hi" };
+      return results[0] ? { text: results[0].text } : { calls: [{ tool: "pick", args: { seat: "14C" } }] };
+    },
+  });
+  const chat = await page.open();
+  const seats = { type: "object", additionalProperties: false };
+  const parameters = { ...seats, $schema: "http://json-schema.org/draft-07/schema#", properties: { seats } };
+  const handler = async (args: object) => JSON.stringify(args);
+  chat.copilot.viewTools.set([{ name: "pick", description: "Picks", parameters, handler }]);
+  await chat.ask("Hello");
+  expect(chat.copilot.core).toBeUndefined();
+  await chat.ask("Pick");
+  expect(chat.texts()).toEqual(["Hello", "Hi", "Pick", '{"seat":"14C"}']);
+  expect(declared[0]).toMatchObject({ name: "pick" });
+  expect(declared).toEqual([declared[0], declared[0], declared[0]]);
+  expect(chat.copilot.core?.buildFrontendTools()).toEqual(chat.copilot.declarations());
 });

@@ -4,7 +4,9 @@ import { appCall } from "./app-call.ts";
 import { appReady, appReadyInstant } from "./app-ready.ts";
 import { appThroughput } from "./app-throughput.ts";
 import { appUpload } from "./app-upload.ts";
+import { canvasBrushRows } from "./canvas-brush.ts";
 import { canvasFilterRows } from "./canvas-filter.ts";
+import { canvasPostgresRows } from "./canvas-postgres.ts";
 import { canvasViewer } from "./canvas-viewer.ts";
 import { closedPopup } from "./closed-popup.ts";
 import { csvReadyRows } from "./csv-ready.ts";
@@ -15,10 +17,14 @@ import { longThread } from "./long-thread.ts";
 import { manyStreamsRows } from "./many-streams.ts";
 import { manyThreadsRows } from "./many-threads.ts";
 import { memoryRows } from "./memory.ts";
+import { parallelCalls } from "./parallel-calls.ts";
 import { partnerLoadRows } from "./partner-load.ts";
 import { reopenApps } from "./reopen-apps.ts";
-import { appScript, chatScript } from "./script-size.ts";
+import { reopenHistoryRows } from "./reopen-history.ts";
+import { appScript, chatScript, providerScript } from "./script-size.ts";
 import { shellRows } from "./shell.ts";
+import { startUpRows } from "./start-up.ts";
+import { streamedMarkdown } from "./streamed-markdown.ts";
 import { tokenCostRows } from "./token-cost.ts";
 import { uiToolTurn } from "./ui-tool-turn.ts";
 
@@ -32,19 +38,25 @@ export const rows: Row[] = [
   longThread,
   longReply,
   chatScript,
+  providerScript,
   appScript,
   closedPopup,
   appReady,
   appReadyInstant,
   reopenApps,
+  ...reopenHistoryRows,
+  parallelCalls,
   ...shellRows,
+  streamedMarkdown,
   ...tokenCostRows,
   appUpload,
-  ...canvasFilterRows,
+  ...([3, 30] as const).flatMap((size) => [...canvasFilterRows(size), ...canvasBrushRows(size)]),
+  ...canvasPostgresRows,
   canvasViewer,
   ...csvReadyRows,
   ...actionCallRows,
   livePatch,
+  ...startUpRows,
   ...manyStreamsRows,
   ...memoryRows,
   ...manyThreadsRows,

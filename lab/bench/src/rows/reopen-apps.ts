@@ -29,7 +29,7 @@ function watchForAppOnScreen(): void {
   Object.assign(window, { firstApp });
 }
 
-async function threadOfApps(host: Host): Promise<string> {
+export async function threadOfApps(host: Host): Promise<string> {
   const thread = new Thread(host);
   for (let app = 0; app < APPS; app++) {
     const { view } = await thread.send("call get-budget-data", /The tool said: .*Budget Allocator/);
@@ -42,15 +42,14 @@ export const reopenApps: Row = {
   id: "reopen-apps",
   title: "Reopening a ten-app thread in a new browser page, to its first app, partner 20 ms away",
   unit: "ms",
-  goal: { ratio: 3 },
+  goal: { ratio: 4 },
   samples: SAMPLES,
   warmUps: WARM_UPS,
   async setUp(scope) {
     const browser = await openBrowser(scope);
     return onBothHosts(scope, withPages(scope, 20), async (host) => {
       // Stock stores its apps' requests in the thread, so a second opening would be slower than the first.
-      const threads: string[] = [];
-      while (threads.length < WARM_UPS + SAMPLES) threads.push(await threadOfApps(host));
+      const threads = await Promise.all(Array.from({ length: WARM_UPS + SAMPLES }, () => threadOfApps(host)));
       return async () => {
         const page = await browser.newPage();
         await page.waitForTimeout(REST_MS);

@@ -1,11 +1,12 @@
 import type { CallToolResult, Tool } from "@modelcontextprotocol/client";
 import type { AppBridge } from "@modelcontextprotocol/ext-apps/app-bridge";
 import { messageOf } from "../core/runtime-client.ts";
+import type { ViewTool } from "../thread/copilot-slot.ts";
 import type { Hosting } from "./app-host.ts";
 import { cut } from "./app-run.ts";
 import type { ConsentGate } from "./consent-gate.ts";
 import { wordsOf } from "./conversation-requests.ts";
-import { type BrowserTool, shelfOf } from "./tool-shelf.ts";
+import { shelfOf } from "./tool-shelf.ts";
 import { viewToolName } from "./view-tool-name.ts";
 
 const MAX_TOOLS = 50;
@@ -23,16 +24,6 @@ function objectionTo({ inputSchema }: Tool): string | undefined {
   const keyword = ["anyOf", "oneOf", "allOf", "not", "enum"].find((name) => name in inputSchema);
   return keyword && `has ${keyword} at its top`;
 }
-
-/** CopilotKit takes a Standard Schema, and changes the JSON that it gets from one. The app checks its own arguments. */
-const parametersOf = ({ inputSchema }: Tool) => ({
-  "~standard": {
-    version: 1 as const,
-    vendor: "oriel",
-    validate: (value: unknown) => ({ value: value as Record<string, unknown> }),
-    jsonSchema: { input: () => structuredClone(inputSchema) },
-  },
-});
 
 function resultText({ content, structuredContent }: CallToolResult): string {
   const words = content.map(wordsOf).filter(Boolean).join("\n");
@@ -94,13 +85,13 @@ export class ViewTools {
     }
   }
 
-  #browserTool(tool: Tool, session: AbortSignal): BrowserTool {
+  #browserTool(tool: Tool, session: AbortSignal): ViewTool {
     const { serverId, serverTitle } = this.#run.view;
     const description = cut(tool.description ?? tool.title ?? tool.name, MAX_DESCRIPTION_LENGTH);
     return {
       name: viewToolName(serverId, tool.name),
       description: `A tool of the open app from ${serverTitle}. The app describes it as: ${description}`,
-      parameters: parametersOf(tool),
+      parameters: tool.inputSchema,
       handler: (args, { signal }) => this.#call(tool, args, signal ? AbortSignal.any([session, signal]) : session),
     };
   }

@@ -18,10 +18,18 @@ export interface Pair {
   table: string;
 }
 
+/** What PostgreSQL knew of a table when it last analysed it. */
+export interface Statistics {
+  /** How many values each column has, and how many days a time spans. */
+  columns: ReadonlyMap<string, { size: number; days: number }>;
+  indexes: ReadonlyArray<readonly string[]>;
+}
+
 /** Rows that a statement can be written against. */
 export interface Relation extends Omit<Writer, "parameters"> {
   table: string;
   pairs?: readonly Pair[];
+  statistics?: Statistics;
 }
 
 /** What a SELECT reads: a dataset's rows, or subtotals of them. */
@@ -45,7 +53,7 @@ function binSql({ parameters }: Writer, field: Field, width: number): string {
   return edge(`(${nearest} - CASE WHEN ${value} < ${edge(nearest)} THEN 1 ELSE 0 END)`);
 }
 
-function keySql(writer: Writer, { column, grain, part, bin }: Key): string {
+export function keySql(writer: Writer, { column, grain, part, bin }: Key): string {
   const field = fieldOf(writer, column);
   if (part) return partField(field, part).sql;
   if (typeof bin === "number") return binSql(writer, field, bin);
@@ -58,7 +66,7 @@ function keySql(writer: Writer, { column, grain, part, bin }: Key): string {
 
 const divide = (top: string, bottom: string) => `CAST(${top} AS ${DOUBLE}) / NULLIF(CAST(${bottom} AS ${DOUBLE}), 0)`;
 
-function figureSql(writer: Writer, input: Input, { op, column, where, per }: Figure): string {
+export function figureSql(writer: Writer, input: Pick<Input, "total">, { op, column, where, per }: Figure): string {
   if (per) return divide(figureSql(writer, input, { op, column, where }), figureSql(writer, input, per));
   const only = where.length > 0 ? ` FILTER (${whereSql(writer, where)})` : "";
   const count = (of: string) => `CAST(coalesce(${input.total(`count(${of})${only}`, "sum")}, 0) AS BIGINT)`;
@@ -97,17 +105,26 @@ function orderSql(order: Order, prefix: string): string {
  * with `extra`. It nests only when it must, because each level adds to the time that planning takes.
  */
 export function selectSql(writer: Writer, input: Input, plan: Plan, prefix = "r", extra = ""): string {
-  const { keys, figures, grouped, sort, limit, order, maxRows, offset = 0 } = plan;
-  const count = (value: number) => writer.parameters.add(value, "BIGINT");
+  const { keys, figures } = plan;
   const outputs = [...keys.map((key) => keySql(writer, key)), ...figures.map((one) => figureSql(writer, input, one))];
-  const own = outputs.map((output, index) => `${output} AS ${prefix}${index}`).join(", ");
+  return selectOutputs(writer, input.from, outputs, plan, prefix, extra);
+}
+
+/** The same, given the SQL for each of the plan's keys and figures. */
+export function selectOutputs(writer: Writer, rows: string, outputs: string[], plan: Plan, prefix = "r", extra = "") {
+  const { keys, grouped, sort, limit, order, maxRows, offset = 0 } = plan;
+  const count = (value: number) => writer.parameters.add(value, "BIGINT");
+  // Groups go by dictionary codes but come back as text, or the driver would read the dictionary for each chunk.
+  const isCoded = keys.map(({ column }) => grouped && !!writer.fields.get(column)?.dictionary);
+  const own = outputs.map((sql, at) => `${isCoded[at] ? `CAST(${sql} AS TEXT)` : sql} AS ${prefix}${at}`).join(", ");
+  const by = keys.map((_, at) => (isCoded[at] ? outputs[at] : at + 1));
   const more = (countsItself(plan) ? `, count(*) OVER () AS ${prefix}total` : "") + extra;
-  const groups = grouped && keys.length > 0 ? ` GROUP BY ${keys.map((_, index) => index + 1).join(", ")}` : "";
-  const from = `FROM ${input.from}${groups}`;
+  const groups = grouped && keys.length > 0 ? ` GROUP BY ${by.join(", ")}` : "";
+  const from = `FROM ${rows}${groups}`;
   const size = Math.max(0, Math.min(maxRows + 1, (limit ?? Number.POSITIVE_INFINITY) - offset));
   const page = `${orderSql(order, prefix)} LIMIT ${count(size)}${offset > 0 ? ` OFFSET ${count(offset)}` : ""}`;
-  const chosen = (by: string, most: number) =>
-    `SELECT *${more} FROM (SELECT ${own} ${from}${by} LIMIT ${count(most)}) AS chosen${page}`;
+  const chosen = (ranking: string, most: number) =>
+    `SELECT *${more} FROM (SELECT ${own} ${from}${ranking} LIMIT ${count(most)}) AS chosen${page}`;
   if (plan.sample) return chosen(` ORDER BY ${SHUFFLES[writer.dialect]}`, size);
   if (limit === undefined || isDeepStrictEqual(order, sort)) return `SELECT ${own}${more} ${from}${page}`;
   return chosen(orderSql(sort, prefix), limit);
