@@ -13,8 +13,17 @@ type PageName = "bare" | "canvas" | "oriel-provider" | "shell" | Side | `${Side}
 const SOURCES = fileURLToPath(new URL("../../src/browser/pages", import.meta.url));
 const VITE = join(createRequire(import.meta.url).resolve("vite/package.json"), "../bin/vite.js");
 
+let lastBuild: Promise<unknown> = Promise.resolve();
+
 /** Makes a default Vite production build of a page, once for each `directory`, and returns where it is. */
-export async function buildPage(name: PageName, directory: string): Promise<string> {
+export function buildPage(name: PageName, directory: string): Promise<string> {
+  // Vite allows one build of a project at a time.
+  const page = lastBuild.then(() => build(name, directory));
+  lastBuild = page.catch(() => {});
+  return page;
+}
+
+async function build(name: PageName, directory: string): Promise<string> {
   const built = join(directory, `${name}-page`);
   if (existsSync(built)) return built;
   await mkdir(directory, { recursive: true });
