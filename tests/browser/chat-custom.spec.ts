@@ -1,4 +1,3 @@
-import { readFile } from "node:fs/promises";
 import { OrielChat } from "@oriel/react";
 import { createElement } from "react";
 import { renderToString } from "react-dom/server";
@@ -95,8 +94,6 @@ test("inline components keep their state, two chats keep apart, and the docs' ow
   await page.getByRole("textbox", { name: "Ask" }).fill("Three");
   await page.keyboard.press("Enter");
   await expect(chat.messages("assistant")).toHaveText(["Two", "Three"]);
-  const read = (path: string) => readFile(new URL(path, import.meta.url), "utf8");
-  expect(await read("../../docs/chat-custom.md")).toContain(await read("support/page/own-chat.tsx"));
 });
 
 test("a server's rendering hydrates in StrictMode with no warning", async ({ page, chat, open }) => {

@@ -162,6 +162,7 @@ export async function startLab(options: LabOptions): Promise<Lab> {
       inspect: traffic.inspect,
       audit: traffic.audit,
       workspaces: workspaces({
+        installByAddress: true,
         catalogue: shellCatalogue(partners, dashboards),
         userOf: accountWith,
         people: {

@@ -3,6 +3,6 @@ export { consoleLogger, type Logger } from "./logger.ts";
 export { OpenLimit } from "./open-limit.ts";
 export { parseInput } from "./parse-input.ts";
 export { RateLimit } from "./rate-limit.ts";
-export { callable, serviceOptions } from "./service-options.ts";
+export { callable, refuseUnsetDatabase, serviceOptions } from "./service-options.ts";
 export { checkedUser, type Identify, type User } from "./user.ts";
 export { keyOfUser } from "./user-key.ts";

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { isPostgres } from "./database/location.ts";
+import { OrielError } from "./errors.ts";
 import { consoleLogger, type Logger } from "./logger.ts";
 import type { Identify } from "./user.ts";
 
@@ -16,6 +17,13 @@ const origin = z
   );
 
 const LOG_LEVELS = ["info", "warn", "error"] as const;
+
+/** With its variable unset, `database: process.env.DATABASE_URL` would give each process a SQLite file of its own. */
+export function refuseUnsetDatabase(given: { database?: string } | undefined): void {
+  if (process.env.NODE_ENV !== "production" || !("database" in Object(given)) || given?.database !== undefined) return;
+  const fix = "Set the variable that it comes from, or leave the option out to keep state in data/oriel.db.";
+  throw new OrielError("invalid_option", `\`database\` is undefined. ${fix}`);
+}
 
 /** The options that every Oriel service takes. */
 export function serviceOptions(defaultBasePath: string) {

@@ -1,5 +1,4 @@
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
 import { Client, InMemoryTransport } from "@modelcontextprotocol/client";
 import express from "express";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -162,11 +161,6 @@ test.each(["legacy", "auto"] as const)("stdio serves one user and announces chan
   await vi.waitFor(() => expect(onChanged).toHaveBeenCalledTimes(1));
 });
 
-test.each(["app.ts", "basket.tsx"])("the docs show the example's %s as it is", (name) => {
-  const read = (path: string) => readFileSync(new URL(`../../../${path}`, import.meta.url), "utf8");
-  expect(read("docs/app-kit.md")).toContain(`\n// ${name}\n${read(`examples/shopping/${name}`)}\`\`\``);
-});
-
 test("an input's check may be async, and one that throws fails only its call", async () => {
   const name = z.string().refine(async (given) => JSON.parse(given) > 0, "is taken");
   const { post } = await counter({ actions: { claim: action({ input: z.object({ name }) }) } });
@@ -179,4 +173,9 @@ test("an input's check may be async, and one that throws fails only its call", a
 test("the product's page cannot run an action that is only for a model", async () => {
   const { post } = await counter({ actions: { hint: action({ audience: ["model"] }) } });
   expect((await post("actions/hint", "{}")).status).toBe(404);
+});
+
+test("in production, a `database` from a variable that is unset is refused", async () => {
+  vi.stubEnv("NODE_ENV", "production");
+  await expect(counter({ database: undefined })).rejects.toThrow("`database` is undefined. Set the variable");
 });

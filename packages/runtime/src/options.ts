@@ -5,6 +5,7 @@ import {
   type Identify,
   type Logger,
   parseInput,
+  refuseUnsetDatabase,
   serviceOptions,
   type User,
 } from "@oriel/app-kit";
@@ -128,6 +129,7 @@ function withServersRead(options: OrielOptions): OrielOptions {
 }
 
 export function parseOptions(given: OrielOptions) {
+  refuseUnsetDatabase(given);
   const options = withServersRead(given);
   // Chosen here, since a union of the two would hide which field of which server is wrong.
   const servers = typeof options?.servers === "function" ? callable<ServersOption>("a function") : serversSchema;

@@ -89,7 +89,7 @@ test.each(Array.from({ length: FORMAT }, (_, index) => index + 1))("data of form
   const before = { rows: rowCounts(database), migrations: migrationsIn(database) };
   const { host, canvas, counter, grants } = await openAll(database);
   if (format === FORMAT) {
-    expect(migrationsIn(database), "A new migration needs a fixture: see docs/storage.md").toEqual(before.migrations);
+    expect(migrationsIn(database), "A new migration needs a fixture: see docs/testing.md").toEqual(before.migrations);
   }
   expect(rowCounts(database)).toMatchObject(before.rows);
 

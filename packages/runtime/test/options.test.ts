@@ -49,3 +49,10 @@ test("a file that is not a database is named", async () => {
     /Cannot open the `database` at .*notes.txt.*not a database/,
   );
 });
+
+test("in production, a `database` from a variable that is unset is refused", async () => {
+  vi.stubEnv("NODE_ENV", "production");
+  await expect(createOriel({ ...valid, database: undefined })).rejects.toThrow(
+    "`database` is undefined. Set the variable",
+  );
+});

@@ -73,7 +73,7 @@ async function startShell(keep: <T extends { close(): unknown }>(starting: Promi
   const product = await keep(
     startProduct(await files, {
       script: () => ({ text: "Noted." }),
-      workspaces: workspaces({ catalogue, privateHosts: ["127.0.0.1"] }),
+      workspaces: workspaces({ catalogue, installByAddress: true, privateHosts: ["127.0.0.1"] }),
     }),
   );
   return { ...product, counts, announce: () => tasks.notify.resourcesChanged(), partnerUrl: other.url };

@@ -76,6 +76,7 @@ export async function openProduct({ database, folder, board, crm }, logger) {
     audit() {},
     servers: { board: { url: board, sampling: { requestsPerMinute: 10_000 } }, crm: { url: crm } },
     workspaces: workspaces({
+      installByAddress: true,
       userOf,
       catalogue: [entry("wiki", board), entry("other", board), entry("roster", crm)],
       people: { search: () => [], find: ({ id }) => (id === "bob" || id === "cat" ? { id } : null) },

@@ -1,4 +1,5 @@
-import { copyFileSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { inspect } from "node:util";
@@ -22,6 +23,16 @@ test("two services share one file, and the first to close leaves it open for the
   await b.sql.insertInto("b").values({ n: 1 }).execute();
   expect(await b.sql.selectFrom("b").selectAll().execute()).toEqual([{ n: 1 }]);
   await b.close();
+});
+
+test("Git passes over a database and its key in a folder that Oriel made, and over nothing else", async () => {
+  const product = mkdtempSync(join(folder, "product-"));
+  const git = (...args: string[]) => execFileSync("git", args, { cwd: product, encoding: "utf8", stdio: "pipe" });
+  git("init");
+  const database = await openDatabase(join(product, "data/oriel.db"), { name: "a", migrations: { 1: table("a") } });
+  for (const name of ["oriel.db.key", "oriel.key", "sales.csv"]) writeFileSync(join(product, "data", name), "");
+  expect(git("ls-files", "--others", "--exclude-standard")).toBe("data/sales.csv\n");
+  await database.close();
 });
 
 test("a migration that fails leaves nothing behind", async () => {

@@ -1,11 +1,11 @@
-import { existsSync, mkdirSync } from "node:fs";
-import { dirname } from "node:path";
+import { existsSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { Kysely, SqliteDialect, type SqliteStatement } from "kysely";
 import Sqlite from "libsql";
 import type { Logger } from "../logger.ts";
 import { queryTracer } from "../operate/spans.ts";
 import type { AnyTables, Connection } from "./connection.ts";
+import { makeFolderFor } from "./data-folder.ts";
 import { checkFormat, FORMAT_TABLE } from "./format.ts";
 import { IN_MEMORY } from "./location.ts";
 import { type Outage, outageReporter } from "./outages.ts";
@@ -40,7 +40,7 @@ function refuseIfNewer(path: string): void {
 function openFile(path: string): Sqlite.Database {
   if (path !== IN_MEMORY) {
     if (existsSync(path)) refuseIfNewer(path);
-    else mkdirSync(dirname(path), { recursive: true });
+    else makeFolderFor(path);
   }
   const database = new Sqlite(path);
   database.exec(`${WAIT_FOR_LOCK}; pragma synchronous = normal; pragma foreign_keys = on`);

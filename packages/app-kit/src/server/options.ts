@@ -7,7 +7,7 @@ import type { ApiEnv } from "../http/create-api.ts";
 import type { Logger } from "../logger.ts";
 import type { Keeper } from "../operate/user-data.ts";
 import { parseInput } from "../parse-input.ts";
-import { callable, serviceOptions } from "../service-options.ts";
+import { callable, refuseUnsetDatabase, serviceOptions } from "../service-options.ts";
 import type { Facet, Skill } from "../shell/shell-parts.ts";
 import { type SignInOptions, signInSchema } from "../sign-in/options.ts";
 import type { Identify, User } from "../user.ts";
@@ -176,6 +176,7 @@ function withLiveActions<All extends Actions>(given: LocalAppOptions<All>) {
 }
 
 export function parseLocalOptions<All extends Actions>(own: LocalAppOptions<All>) {
+  refuseUnsetDatabase(own);
   const given = withLiveActions<All>(own);
   const options = parseInput(localSchema, given, { code: "invalid_option", subject: "options for createLocalApp" });
   return { ...options, actions: given.actions };
@@ -184,6 +185,7 @@ export function parseLocalOptions<All extends Actions>(own: LocalAppOptions<All>
 export type LocalOptions = ReturnType<typeof parseLocalOptions<Actions>>;
 
 export function parseOptions<All extends Actions>(own: AppOptions<All>) {
+  refuseUnsetDatabase(own);
   const given = withLiveActions<All>(own);
   const schema = localSchema.safeExtend({
     ...servingOptions(`/api/${NAME.test(given?.name) ? given.name : "app"}`),

@@ -1,4 +1,4 @@
-import { callable, parseInput } from "@oriel/app-kit";
+import { callable, parseInput, refuseUnsetDatabase } from "@oriel/app-kit";
 import { retentionDaysSchema } from "@oriel/app-kit/operate";
 import { type ServingOptions, servingOptions, viewSchema } from "@oriel/app-kit/server";
 import { z } from "zod";
@@ -67,5 +67,6 @@ const optionsSchema = z.strictObject({
 });
 
 export function parseOptions(options: CanvasServerOptions) {
+  refuseUnsetDatabase(options);
   return parseInput(optionsSchema, options, { code: "invalid_option", subject: "options for createCanvasServer" });
 }

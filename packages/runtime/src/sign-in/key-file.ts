@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { makeFolderFor } from "@oriel/app-kit/database";
 
 export const MIN_KEY_LENGTH = 32;
 
@@ -9,7 +9,7 @@ export const randomSecret = () => randomBytes(32).toString("base64url");
 /** Makes the file if there is none. */
 export function keyFromFile(path: string): string {
   if (!existsSync(path)) {
-    mkdirSync(dirname(path), { recursive: true });
+    makeFolderFor(path);
     // Linked into place, so that a process that starts at the same moment never reads half a key.
     const draft = `${path}.${randomSecret()}`;
     writeFileSync(draft, `${randomSecret()}\n`, { mode: 0o600, flush: true });

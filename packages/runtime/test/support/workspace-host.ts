@@ -9,7 +9,7 @@ const anybody: WorkspacesOptions["people"] = { search: () => [], find: ({ id }) 
 
 /** A runtime with workspaces. `at(slug)` gives the clients of `startHost` under `/w/<slug>`. */
 export async function startWorkspaceHost({ workspaces: given, ...options }: HostOptions = {}) {
-  const spaces = workspaces({ people: anybody, ...given });
+  const spaces = workspaces({ people: anybody, installByAddress: true, ...given });
   const host = await startHost({ ...options, workspaces: spaces });
   const at = (slug: string) => clientsOf(host.origin, `/w/${slug}`);
 

@@ -127,7 +127,7 @@ test("an app by address gets what was reviewed and no more, until it is reviewed
   expect(await needsReview()).toBe(false);
 });
 
-test("a private address is refused at the review, and so is every address when the operator says so", async () => {
+test("a private address is refused at the review, and so is every address until the operator allows them", async () => {
   const partner = await modernPartner();
   const network = { resolve: async () => ["127.0.0.1"] };
   const space = (await startWorkspaceHost({ workspaces: { network } })).at("personal");
@@ -135,7 +135,7 @@ test("a private address is refused at the review, and so is every address when t
   for (const url of [partner.url, ...hosts.map((name) => `https://${name}:${partner.port}/mcp`)]) {
     expect(await refusal(space.request("/reviews", { body: { url } })), url).toBe("403 address_refused");
   }
-  const closed = await startWorkspaceHost({ workspaces: { ...onLoopback, installByAddress: false } });
+  const closed = await startWorkspaceHost({ workspaces: { ...onLoopback, installByAddress: undefined } });
   const body = { url: partner.url };
   expect(await refusal(closed.at("personal").request("/reviews", { body }))).toBe("403 address_refused");
   expect(partner.requests).toEqual([]);

@@ -6,7 +6,7 @@ import type { CatalogueSource } from "./app-catalogue.ts";
 export interface AppOptions {
   /** The apps that admins may install: `server.json` entries, or paths of JSON or YAML files, or of folders of them. */
   catalogue?: CatalogueSource | CatalogueSource[];
-  /** Whether admins may install a server by its address. The default is true. */
+  /** Lets admins install any server by its address. Off by default, since every user is the admin of a private workspace. */
   installByAddress?: boolean;
   /** Host names, or globs, that such a server may reach on a private network and over plain http. The default is none. */
   privateHosts?: string[];
@@ -19,7 +19,7 @@ const source = z.custom<CatalogueSource>();
 
 export const appOptions = {
   catalogue: z.preprocess((given) => [given ?? []].flat(), z.array(source)).prefault([]),
-  installByAddress: z.boolean().default(true),
+  installByAddress: z.boolean().default(false),
   privateHosts: z.array(z.string().min(1)).default([]),
   network: z
     .strictObject({
