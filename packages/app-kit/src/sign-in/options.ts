@@ -39,7 +39,7 @@ export interface IssuerOptions {
   /** The credentials with which to ask the issuer about a token that is not a JWT. */
   introspection?: { clientId: string; clientSecret: string };
   /** The user that a token stands for, or null. The default is `{ id: sub, name }`. */
-  userOf?(claims: Claims): Found;
+  userOfClaims?(claims: Claims): Found;
 }
 
 export type SignInOptions = BuiltInOptions | IssuerOptions;
@@ -70,14 +70,15 @@ const isLoginUrl = (value: unknown) =>
   typeof value === "function" ||
   (typeof value === "string" && (/^\/(?![/\\])/.test(value) || httpUrl.safeParse(value).success));
 
-const BUILT_IN_ONLY = ["loginUrl", "tenantOf", "maxAgeHours"] as const;
-const ISSUER_ONLY = ["audience", "scopes", "introspection"] as const;
+const BUILT_IN_ONLY = ["loginUrl", "userOf", "tenantOf", "maxAgeHours"] as const;
+const ISSUER_ONLY = ["audience", "scopes", "introspection", "userOfClaims"] as const;
 
 // One object and not a union, whose error could not say which field is at fault.
 export const signInSchema = z
   .strictObject({
     publicUrl: publicUrlSchema,
     userOf: callable("a function that returns a user as { id, name }, or null"),
+    userOfClaims: callable("a function that returns a user as { id, name }, or null"),
     tenantOf: callable("a function that returns the id of a user's tenant"),
     loginUrl: z.custom(isLoginUrl, 'must be a path such as "/login", an http(s) address or a function'),
     maxAgeHours: z.number().min(0.1).max(8760),

@@ -54,11 +54,11 @@ test("clients are sent to the issuer, whose tokens pass only with its signature,
   expect(await call(token)).toMatchObject({ status: 401, message: "The token has expired." });
 });
 
-test("an opaque token is put to the issuer, and userOf makes the user of its claims", async () => {
+test("an opaque token is put to the issuer, and userOfClaims makes the user of its claims", async () => {
   let isMember = true;
   const { issue, call, provider } = await withIssuer({
     introspection: { clientId: "notes", clientSecret: "a secret" },
-    userOf: ({ sub, tenant }) => (isMember ? { id: sub, tenant } : null),
+    userOfClaims: ({ sub, tenant }) => (isMember ? { id: sub, tenant } : null),
   });
   const token = await issue({ accessTokenFormat: "opaque" });
   expect(await call(token)).toEqual({ status: 200, id: "ada", tenant: "north" });

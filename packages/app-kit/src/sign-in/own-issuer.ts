@@ -49,7 +49,7 @@ function issuerOf(token: string): string | undefined {
 /** Trusts the tokens of the product's own authorization server. */
 export function ownIssuer(options: IssuerOptions, connections: Connections, logger: Logger): Authority {
   const { issuer, audience, introspection, scopes = [] } = options;
-  const { userOf = ({ sub, name }) => ({ id: sub, ...(typeof name === "string" && { name }) }) } = options;
+  const { userOfClaims = ({ sub, name }) => ({ id: sub, ...(typeof name === "string" && { name }) }) } = options;
   // A signature costs more than the rest of a call.
   const verified = new LRUCache<string, JWTPayload>({ max: 10_000, ttl: 60_000 });
   let discovery: ReturnType<typeof discover> | undefined;
@@ -133,9 +133,9 @@ export function ownIssuer(options: IssuerOptions, connections: Connections, logg
     if (!claims) return claims === false ? UNSIGNED : undefined;
     const refusal = refusalOf(claims, resource);
     if (refusal) return refusal;
-    const found = await userOf(claims as Claims);
+    const found = await userOfClaims(claims as Claims);
     if (!found) return NO_USER;
-    const user = checkedUser(found, "signIn.userOf");
+    const user = checkedUser(found, "signIn.userOfClaims");
     const connectionId = await connect(user.id, claims, resource);
     if (!connectionId) return invalidToken("The token was revoked.");
     return { user, connectionId, holds: async () => "user" in ((await check(token, resource)) ?? {}) };

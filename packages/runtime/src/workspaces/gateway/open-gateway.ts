@@ -27,7 +27,7 @@ interface GatewayParts {
 /** Serves each workspace to outside MCP clients, with the page on which a person connects and revokes them. */
 export async function openGateway({ core, sql, spaces, settings, userOf, tenantOf, openRoutes }: GatewayParts) {
   const { title } = settings;
-  // With the product's own issuer, that option takes claims and not an id.
+  // With the product's own issuer, the user comes from the token's claims.
   const given = settings.signIn.issuer === undefined ? { userOf, tenantOf, ...settings.signIn } : settings.signIn;
   const { basePath, publicUrl } = core.options;
   const options = { ...core.options, title, signIn: { ...given, publicUrl: given.publicUrl ?? publicUrl } };
