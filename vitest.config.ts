@@ -7,7 +7,11 @@ export default defineConfig({
   resolve: { conditions },
   ssr: { resolve: { conditions } },
   test: {
-    include: ["{packages,lab,scripts}/**/*.test.{ts,tsx}", "tests/faults/access/coverage.test.ts"],
+    include: [
+      "{packages,lab,scripts}/**/*.test.{ts,tsx}",
+      "tests/faults/access/coverage.test.ts",
+      "tests/docs/*.test.ts",
+    ],
     exclude: ["**/node_modules/**", "**/dist/**"],
     testTimeout: 20_000,
     hookTimeout: 60_000,
