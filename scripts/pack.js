@@ -5,9 +5,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { prepare } from "./prepare.js";
 import { ROOT } from "./run.js";
-import { stage } from "./stage.js";
-
-const PUBLIC = ["app-kit", "runtime", "react", "canvas"];
+import { PUBLIC_PACKAGES, stage } from "./stage.js";
 
 const [given, ...more] = process.argv.slice(2);
 if (given?.startsWith("-") || more.length > 0) {
@@ -20,8 +18,8 @@ const destination = given ? resolve(process.env.INIT_CWD ?? ".", given) : join(R
 prepare();
 const staged = mkdtempSync(join(tmpdir(), "oriel-pack-"));
 try {
-  stage(PUBLIC, staged);
-  const command = `npm pack --json ${PUBLIC.map((name) => `./${name}`).join(" ")}`;
+  stage(PUBLIC_PACKAGES, staged);
+  const command = `npm pack --json ${PUBLIC_PACKAGES.map((name) => `./${name}`).join(" ")}`;
   for (const { filename } of JSON.parse(execSync(command, { cwd: staged, encoding: "utf8" }))) {
     cpSync(join(staged, filename), join(destination, filename));
     console.log(join(destination, filename));

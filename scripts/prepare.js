@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { requireSupportedNode } from "./node-version.js";
 import { ROOT, run } from "./run.js";
 import { whenChanged } from "./stamp.js";
 
@@ -11,17 +12,19 @@ const at = (path) => join(ROOT, path);
  * @param {{ rebuild?: boolean }} [options]
  */
 export function prepare({ rebuild } = {}) {
-  const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
-  if (major < 20 || (major === 20 && minor < 19)) {
-    console.error(`Oriel needs Node 20.19 or later, and this is ${process.versions.node}.`);
-    process.exit(1);
-  }
-
+  requireSupportedNode();
   whenChanged({ stamp: at("node_modules/.oriel-installed"), sources: [at("package-lock.json")] }, () => {
     console.error("Installing dependencies…");
     run("npm install --no-save --include=dev --loglevel=error", { env: { SCARF_ANALYTICS: "false" }, toStderr: true });
   });
+  build({ rebuild });
+}
 
+/**
+ * Builds every package and the lab, if a source changed.
+ * @param {{ rebuild?: boolean }} [options]
+ */
+export function build({ rebuild } = {}) {
   const sources = ["package-lock.json", "tsconfig.base.json", "packages", "lab"].map(at);
   whenChanged({ stamp: at("lab/dist/.oriel-built"), sources, force: rebuild }, () => {
     console.error("Building…");

@@ -3,6 +3,11 @@ import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "./run.js";
 
+export const PUBLIC_PACKAGES = ["app-kit", "runtime", "react", "canvas"];
+
+/** What the `oriel` command loads. npm reads only the root's package.json, which therefore repeats their dependencies. */
+export const COMMAND_PACKAGES = ["app-kit", "runtime", "canvas", "lab", "cli"];
+
 /** @param {string} name Without the scope. */
 export const folderOf = (name) => join(ROOT, name === "lab" ? "lab" : `packages/${name}`);
 
