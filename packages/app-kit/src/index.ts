@@ -1,3 +1,4 @@
+export { canonicalJson } from "./canonical-json.ts";
 export { messageOf, OrielError, publicError, shuttingDown } from "./errors.ts";
 export { consoleLogger, type Logger } from "./logger.ts";
 export { OpenLimit } from "./open-limit.ts";

@@ -45,13 +45,14 @@ export function userIdOf(ownerId: string): string {
   return ownerId.startsWith(MARK) ? ownerId.slice(ownerId.indexOf(MARK, 1) + 1) : ownerId;
 }
 
-const asJson = (_: string, value: unknown) => (typeof value === "bigint" ? String(value) : value);
+/** For `JSON.stringify`, since a product's user may hold one. */
+export const bigintsAsText = (_: string, value: unknown) => (typeof value === "bigint" ? String(value) : value);
 
 /** A user with their workspace, for another process. A product's user can hold a token, so seal it. */
 export function packUser(user: User): string {
   const workspace = workspaceOf(user);
   try {
-    return JSON.stringify({ user, workspace }, asJson);
+    return JSON.stringify({ user, workspace }, bigintsAsText);
   } catch {
     // The product's object holds a cycle.
     return JSON.stringify({ user: { id: user.id }, workspace });

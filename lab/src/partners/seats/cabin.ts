@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { type Flight, rowsOf, SEAT_LETTERS } from "../../airline/flights.ts";
 import type { Seat, SeatMap } from "./seat-map.ts";
 
@@ -7,9 +7,9 @@ const LETTER_BESIDE: Record<string, string> = { A: "B", B: "A", C: "D", D: "C" }
 const GATE_NOTES = ["Missed a connection", "Standby, cleared", "Checked in late"];
 
 // Sample data comes from hashes, so that it is the same on every machine and after every restart.
-const hash = (...parts: string[]) => createHash("sha256").update(parts.join("/")).digest("hex");
+const digest = (...parts: string[]) => hash("sha256", parts.join("/"), "hex");
 const reference = (...parts: string[]) =>
-  hash("booking", ...parts)
+  digest("booking", ...parts)
     .slice(0, 6)
     .toUpperCase();
 
@@ -29,7 +29,7 @@ export function cabinOf(
   const seats = Array.from({ length: rowsOf(flight) }, (_, index) =>
     SEAT_LETTERS.map((letter) => emptySeat(index + 1, letter)),
   ).flat();
-  const shuffled = seats.toSorted((a, b) => (hash(flight.number, a.id) < hash(flight.number, b.id) ? -1 : 1));
+  const shuffled = seats.toSorted((a, b) => (digest(flight.number, a.id) < digest(flight.number, b.id) ? -1 : 1));
   for (const seat of shuffled.slice(0, flight.booked - GATE_NOTES.length)) {
     if (!released.includes(seat.id)) seat.booking = reference(flight.number, seat.id);
   }

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 
@@ -16,7 +16,7 @@ description: ${frontmatter.description}
 3. End with how many were done. Do not list those.
 `;
 
-const digest = `sha256:${createHash("sha256").update(text).digest("hex")}`;
+const digest = `sha256:${hash("sha256", text, "hex")}`;
 const entry = { uri: SKILL_URI, frontmatter, resources: [{ uri: SKILL_URI, digest, size: Buffer.byteLength(text) }] };
 
 export function serveSkill(server: McpServer): void {

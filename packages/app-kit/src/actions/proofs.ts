@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { Kysely } from "kysely";
 import { z } from "zod";
+import { canonicalJson } from "../canonical-json.ts";
 import { PROOF } from "../client/wire.ts";
 import { OrielError } from "../errors.ts";
 import type { Tables } from "../server/tables.ts";
@@ -10,12 +11,6 @@ import { type Action, defineAction } from "./define-action.ts";
 
 /** Long enough to answer a host that asks "Allow this?" between the two calls. */
 const LIFETIME_MS = 120_000;
-
-// A host may pass on the keys in another order.
-const sorted = (_: string, value: unknown) =>
-  value && typeof value === "object" && !Array.isArray(value)
-    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-    : value;
 
 /**
  * What admits a human-only call over MCP. A proof leaves only in a result's `_meta`, which no model reads. It returns
@@ -56,7 +51,7 @@ export class Proofs {
   }
 
   #callOf(user: User, action: string, input: object): string {
-    return digestOf(JSON.stringify([this.#app, user.id, action, input], sorted));
+    return digestOf(canonicalJson([this.#app, user.id, action, input]));
   }
 
   async #issue(call: string): Promise<string> {

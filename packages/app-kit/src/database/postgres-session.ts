@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { EventEmitter } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Kysely, sql } from "kysely";
@@ -41,7 +41,7 @@ export class PostgresSession {
   constructor(config: pg.ClientConfig, schema: string, logger: Logger) {
     this.#config = config;
     // Channels belong to the database, and products in other schemas must not hear us.
-    this.#channel = `oriel_${createHash("sha256").update(schema).digest("hex").slice(0, 32)}`;
+    this.#channel = `oriel_${hash("sha256", schema, "hex").slice(0, 32)}`;
     this.#logger = logger;
   }
 

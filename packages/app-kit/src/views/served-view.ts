@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { Hono } from "hono";
@@ -11,7 +11,7 @@ import { viewPage } from "./view-page.ts";
 const HASH = /\/[0-9a-f]{12}$/;
 const DAY_MS = 86_400_000;
 
-export const hashOf = (...parts: string[]) => createHash("sha256").update(parts.join("\0")).digest("hex").slice(0, 12);
+export const hashOf = (...parts: string[]) => hash("sha256", parts.join("\0"), "hex").slice(0, 12);
 
 type Described = View & Required<Pick<View, "uri" | "title" | "description">>;
 

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 import type { RequestOptions } from "@modelcontextprotocol/client";
 import { isDeeperThan, isRecord } from "@oriel/app-kit/untrusted";
@@ -57,7 +57,7 @@ export async function readToolPages(
     const json = isDeeperThan(listed, MAX_LEVELS) ? `too deep ${used.entries}` : JSON.stringify(listed ?? null);
     used.entries++;
     used.characters += json.length;
-    const digest = createHash("sha256").update(json).digest("base64");
+    const digest = hash("sha256", json, "base64");
     if (read.entries.has(digest)) return;
     const before = process.cpuUsage();
     const entry = known?.entries.get(digest) ?? readEntry(listed);

@@ -1,4 +1,5 @@
 import type { Client } from "@modelcontextprotocol/client";
+import pLimit from "p-limit";
 import { APP_MIME_TYPE, UI_EXTENSION } from "../partners/connection.ts";
 import type { PartnerTool } from "../partners/partner-tool.ts";
 import { type AppPage, readAppPage, resourceFailure } from "../views/app-resource.ts";
@@ -54,25 +55,18 @@ async function listedApps(client: Client, timeout: number): Promise<string[]> {
 export async function checkApps(client: Client, tools: PartnerTool[], timeLeft: () => number) {
   const uris = new Set(tools.flatMap(({ resourceUri }) => resourceUri ?? []));
   const listing = listedApps(client, timeLeft());
-  const outcomes = new Map<string, App | ReturnType<typeof resourceFailure>>();
-  const queue = uris.values();
-  const work = async () => {
-    for (const uri of queue) {
-      const outcome = await readAppPage(client, uri, timeLeft()).then(
-        async (page) => ({ ...page, uri, needs: await pageNeeds(page.resource.html, timeLeft) }),
-        (error: unknown) => resourceFailure({ serverTitle: "the server", resourceUri: uri }, error),
-      );
-      outcomes.set(uri, outcome);
-    }
-  };
-  await Promise.all(Array.from({ length: READS_AT_ONCE }, work));
+  const outcomes = await pLimit(READS_AT_ONCE).map(uris, (uri) =>
+    readAppPage(client, uri, timeLeft()).then(
+      async (page): Promise<App> => ({ ...page, uri, needs: await pageNeeds(page.resource.html, timeLeft) }),
+      (error: unknown) => ({ ...resourceFailure({ serverTitle: "the server", resourceUri: uri }, error), uri }),
+    ),
+  );
 
   const listed = await listing;
   const apps: App[] = [];
   const unread: Finding[] = [];
   const mistyped: Finding[] = [];
-  for (const uri of uris) {
-    const outcome = outcomes.get(uri) as NonNullable<ReturnType<typeof outcomes.get>>;
+  for (const outcome of outcomes) {
     if ("resource" in outcome) apps.push(outcome);
     else if (outcome.stage === "type") {
       const fix = `Set mimeType: "${APP_MIME_TYPE}" on the content that resources/read returns, as well as on the listing.`;
@@ -81,7 +75,7 @@ export async function checkApps(client: Client, tools: PartnerTool[], timeLeft: 
       const fix =
         "Register a resource at exactly this URI and answer resources/read for it in time, or correct the tool's _meta.ui.resourceUri.";
       const users = tools
-        .filter((tool) => tool.resourceUri === uri)
+        .filter((tool) => tool.resourceUri === outcome.uri)
         .map(({ definition }) => `Used by ${definition.name}`);
       unread.push(fault("resource_unreadable", outcome.message, fix, users));
     }

@@ -10,7 +10,7 @@ import { clientMetadata } from "../sign-in/clients.ts";
 import { FLOW_MS, type Flow } from "../sign-in/flows.ts";
 import { oauthServer } from "../sign-in/oauth-server.ts";
 import { confirmPage, connectedPage, failurePage } from "../sign-in/pages.ts";
-import { publicOrigin } from "../sign-in/public-address.ts";
+import { returnOrigin } from "../sign-in/return-origin.ts";
 import type { SignIns } from "../sign-in/sign-ins.ts";
 import type { ThreadRuns } from "../turn/thread-runs.ts";
 import type { SignInStart } from "../wire.ts";
@@ -102,7 +102,7 @@ export function signInRoutes({ signIns, partners, runs, options }: SignInRouteSe
       if (!server)
         throw new OrielError("not_found", `There is no server "${serverId}" to sign in to.`, { status: 404 });
 
-      const origin = publicOrigin(context.req.raw, publicUrl);
+      const origin = returnOrigin(context.req.raw, publicUrl);
       const pageOrigin = context.req.header("origin") ?? origin;
       const redirectUri = address(origin, "callback");
       const begun = await signIns.flows.begin(user, server, { redirectUri, documentUrl, pageOrigin });

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 
 /** The longest name, and the only characters, that Anthropic, OpenAI and Google all accept. */
 const MAX_LENGTH = 64;
@@ -6,7 +6,7 @@ const PORTABLE = /^(?!__proto__$)[a-zA-Z_][\w-]{0,63}$/;
 
 /** A portable name that still reads like the original, and differs whenever the original does. */
 export function hashedName(name: string): string {
-  const suffix = `_${createHash("sha256").update(name).digest("hex").slice(0, 8)}`;
+  const suffix = `_${hash("sha256", name, "hex").slice(0, 8)}`;
   const readable = name.replace(/[^\w-]/g, "_").replace(/^(?![a-zA-Z_])/, "_");
   return readable.slice(0, MAX_LENGTH - suffix.length) + suffix;
 }

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { ownHosts } from "@oriel/app-kit/http";
 import { z } from "zod";
 
@@ -18,7 +18,7 @@ export const sandboxOriginSchema = z
     `must be an origin whose host name starts with ${PLACEHOLDER}, such as "https://${PLACEHOLDER}.apps.example.com"`,
   );
 
-const hashOf = (text: string, length: number) => createHash("sha256").update(text).digest("hex").slice(0, length);
+const hashOf = (text: string, length: number) => hash("sha256", text, "hex").slice(0, length);
 
 /** Host names know neither case nor underscores, so an id that has them is told apart by its hash. */
 function labelOf(serverId: string): string {

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { MAX_ID_LENGTH, serverIdSchema } from "../partners/server-config.ts";
 
 const HASH_LENGTH = 6;
@@ -10,8 +10,8 @@ export function serverIdFor(name: string): string {
   const slug = (words.match(/[a-zA-Z0-9]+/g) ?? []).join("-").replace(/^(?![a-zA-Z])/, "mcp-");
   const losesLetters = /(?![a-zA-Z0-9])[\p{L}\p{N}\p{Extended_Pictographic}]/u.test(words);
   if (slug.length <= MAX_ID_LENGTH && !losesLetters && !slug.endsWith("-")) return slug;
-  const hash = createHash("sha256").update(name).digest("hex").slice(0, HASH_LENGTH);
+  const suffix = hash("sha256", name, "hex").slice(0, HASH_LENGTH);
   // The end of a name such as "github.com/owner/repository/src/files" says the most.
   const end = slug.slice(HASH_LENGTH + 1 - MAX_ID_LENGTH).replace(/^[^a-zA-Z]+|-$/g, "");
-  return `${end || "mcp"}-${hash}`;
+  return `${end || "mcp"}-${suffix}`;
 }

@@ -58,10 +58,15 @@ export class ThreadStore {
   }
 
   /** The process that has a run open in this thread. */
-  async holderOf({ threadId, ownerId }: ThreadKey): Promise<string | undefined> {
-    const thread = this.sql.selectFrom("oriel_threads").select("run_holder").where("id", "=", threadId);
-    const claim = (await thread.where("owner_id", "=", ownerId).executeTakeFirst())?.run_holder;
+  async holderOf(thread: ThreadKey): Promise<string | undefined> {
+    const claim = await this.claimOn(thread);
     return claim ? this.claims.holderOf(claim) : undefined;
+  }
+
+  /** Settles when the run that has this thread now, in whichever process, has ended. Another may have begun by then. */
+  async whenReleased(thread: ThreadKey): Promise<void> {
+    const claim = await this.claimOn(thread);
+    if (claim) await this.claims.whenReleased(claim);
   }
 
   /** These owners' threads that may have a run open. */
@@ -128,6 +133,11 @@ export class ThreadStore {
 
   private messagesOf(threadId: string) {
     return this.sql.selectFrom("oriel_messages").where("thread_id", "=", threadId);
+  }
+
+  private async claimOn({ threadId, ownerId }: ThreadKey) {
+    const thread = this.sql.selectFrom("oriel_threads").select("run_holder").where("id", "=", threadId);
+    return (await thread.where("owner_id", "=", ownerId).executeTakeFirst())?.run_holder;
   }
 
   private async positionOf(threadId: string, messageId: string): Promise<number> {

@@ -123,8 +123,7 @@ export class ThreadRuns {
     } catch (error) {
       if (!isThreadBusy(error)) throw error;
       // Outside the queue, where it would hold up the stopping and deleting of that very turn.
-      do await sleep(LOOK_AGAIN_MS);
-      while (await threads.holderOf(thread));
+      await threads.whenReleased(thread);
       await this.betweenTurns(user, threadId, { mustExist: true }, change);
     }
   }

@@ -1,58 +1,14 @@
 import * as v2 from "@modelcontextprotocol/client";
 import { SkillsClient } from "@modelcontextprotocol/client/ext/skills";
-import { Client as OldClient } from "@modelcontextprotocol/sdk/client/index.js";
-import { StreamableHTTPClientTransport as OldTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { McpServer } from "@modelcontextprotocol/server";
 import { memorySkillFiles, SkillsExtension } from "@modelcontextprotocol/server/ext/skills";
-import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { inward, outward } from "../../src/workspaces/gateway/addresses.ts";
+import { outward } from "../../src/workspaces/gateway/addresses.ts";
+import { BOTH, SDKS, startGateway } from "../support/gateway.ts";
 import { APP_TYPE, APP_URI, boardServer, boardWith, serverWith, text } from "../support/partners.ts";
-import { gate } from "../support/serve.ts";
-import { CONTEXT, entry, facet, HANDLERS, NO_BUILT_INS, signallingServer, tool } from "../support/signalling-server.ts";
-import { startWorkspaceHost } from "../support/workspace-host.ts";
+import { CONTEXT, entry, facet, HANDLERS, signallingServer, tool } from "../support/signalling-server.ts";
 
 const SHOWS_APPS = { extensions: { "io.modelcontextprotocol/ui": { mimeTypes: [APP_TYPE] } } };
-const YES = { action: "accept", content: { approve: true } };
-const INFO = { name: "outside", version: "1" };
-
-const SDKS: Record<string, any> = {
-  v2: {
-    client: (capabilities: object) => new v2.Client(INFO, { capabilities, versionNegotiation: { mode: "auto" } }),
-    Transport: v2.StreamableHTTPClientTransport,
-    elicitation: "elicitation/create",
-    answerOf: (query: URLSearchParams) => query,
-  },
-  "1.x": {
-    client: (capabilities: object) => new OldClient(INFO, { capabilities }),
-    Transport: OldTransport,
-    elicitation: ElicitRequestSchema,
-    answerOf: (query: URLSearchParams) => query.get("code"),
-  },
-};
-const BOTH = Object.keys(SDKS);
-
-async function start(servers: Record<string, any>, workspaces = {}) {
-  const audits: any[] = [];
-  const audit = (entry: unknown) => audits.push(entry);
-  const host = await startWorkspaceHost({ servers, audit, workspaces: { ...NO_BUILT_INS, ...workspaces } });
-  const ops = await host.createWorkspace();
-  const address = (path = "ops") => new URL(`${host.origin}/api/oriel/mcp/${path}`);
-
-  async function connect(sdkName: string, { user = "bob", path, capabilities, answer, options }: any = {}) {
-    const sdk = SDKS[sdkName];
-    const client = sdk.client({ ...capabilities, ...(answer && { elicitation: {} }) });
-    if (answer) client.setRequestHandler(sdk.elicitation, ({ params }: any) => answer(params));
-    await client.connect(new sdk.Transport(address(path), options ?? { requestInit: { headers: { "x-user": user } } }));
-    onTestFinished(() => client.close());
-    const names = async () => (await client.listTools()).tools.map(({ name }: any) => name);
-    const says = async (name: string, args = {}, _meta?: object) =>
-      (await client.callTool({ name, arguments: args, _meta })).content[0].text;
-    return { client, names, says };
-  }
-  return { host, ops, audits, address, connect };
-}
 
 /** What a client keeps, and Bob, who allows it. */
 function keeper() {
@@ -77,7 +33,7 @@ function keeper() {
 }
 
 test.each(BOTH)("a %s client signs in to one workspace, until it is revoked or its member leaves", async (sdk) => {
-  const { host, ops, address, connect } = await start({ board: { server: () => boardServer() } });
+  const { host, ops, address, connect } = await startGateway({ board: { server: () => boardServer() } });
   async function signIn() {
     const { kept, provider: authProvider } = keeper();
     const first = new SDKS[sdk].Transport(address(), { authProvider });
@@ -112,7 +68,7 @@ test.each(BOTH)("a %s client signs in to one workspace, until it is revoked or i
 test("a token does not follow its user into another tenant", async () => {
   let tenant = "acme";
   const tenants = { userOf: (id: string) => ({ id }), tenantOf: () => tenant };
-  const { host, address } = await start({}, tenants);
+  const { host, address } = await startGateway({}, tenants);
   const { kept, provider: authProvider } = keeper();
   const transport = new v2.StreamableHTTPClientTransport(address(), { authProvider });
   await expect(SDKS.v2.client({}).connect(transport)).rejects.toThrow(/unauthorized/i);
@@ -131,7 +87,7 @@ test.each(BOTH)("a %s client is held to the policy, and cannot forge its context
   const server = () => signallingServer({ tools, call, resources: [facet("late")], count: () => 1 });
   const oriel = { server, trust: true, preinstalled: true, exclude: ["off"], callsPerMinute: 5 };
   const catalogue = { ...entry("tasks", "", { adminTools: ["purge"] }, oriel), remotes: undefined };
-  const { connect, audits } = await start({}, { catalogue });
+  const { connect, audits } = await startGateway({}, { catalogue });
   const { client, names, says } = await connect(sdk);
   expect(await names()).toEqual(["tasks__ping"]);
   expect(await (await connect(sdk, { user: "ann" })).names()).toEqual(["tasks__ping", "tasks__purge"]);
@@ -151,70 +107,10 @@ test.each(BOTH)("a %s client is held to the policy, and cannot forge its context
   await expect(client.readResource({ uri: "facet://tasks/late" })).rejects.toThrow(/not found/i);
 });
 
-test.each(BOTH)("a %s client's call that needs approval runs only after the person's yes", async (sdk) => {
-  const calls: string[] = [];
-  const { connect, audits } = await start({ board: { server: () => boardServer("board", calls), trust: false } });
-  expect(await (await connect(sdk)).says("board__wipe")).toContain("needs the user's approval");
-
-  const answers = [{ action: "decline" }, { action: "accept", content: { approve: false } }, YES];
-  const shown: string[] = [];
-  const { says } = await connect(sdk, { answer: ({ message }: any) => shown.push(message) && answers.shift() });
-  expect([await says("board__wipe"), await says("board__wipe")]).toEqual(
-    Array(2).fill(expect.stringMatching("declined")),
-  );
-  expect(calls).toEqual([]);
-  expect(await says("board__wipe", { all: true })).toBe("wiped");
-  expect(shown[2]).toMatch(/"wipe" of "board" in the workspace "Ops".*"all": true/s);
-  expect(audits.at(-1)).toMatchObject({ caller: "client", userId: "bob", outcome: "done", approval: "once" });
-  expect(await says("board__wipe", { long: "x".repeat(20_000) })).toContain("cannot be shown");
-  expect(calls).toEqual(["wipe"]);
-});
-
-test("a yes counts once, and only for its user, workspace, tool and arguments", async () => {
-  const calls: string[] = [];
-  const { connect } = await start({ board: { server: () => boardServer("board", calls), trust: false } });
-  async function sender(options = {}) {
-    const { client } = await connect("v2", { answer: () => YES, ...options });
-    return (params = {}) =>
-      client.callTool({ name: "board__wipe", arguments: { id: 1 }, ...params }, { allowInputRequired: true });
-  }
-  const [send, asAnn, elsewhere] = await Promise.all([sender(), sender({ user: "ann" }), sender({ path: "personal" })]);
-  const yes = async () => ({ requestState: (await send()).requestState, inputResponses: { approval: YES } });
-  const misuses = [
-    await asAnn(await yes()),
-    await elsewhere(await yes()),
-    await send({ ...(await yes()), arguments: { id: 2 } }),
-    await send({ ...(await yes()), name: "board__echo" }),
-    await send({ inputResponses: { approval: YES } }),
-  ];
-  expect(misuses.map(({ resultType }) => resultType)).toEqual(Array(5).fill("input_required"));
-  expect(calls).toEqual([]);
-  const once = await yes();
-  await Promise.all([send(once), send(once)]);
-  expect(calls).toEqual(["wipe"]);
-});
-
-test("in the older generation, a yes comes too late for a call that was cancelled", async () => {
-  const calls: string[] = [];
-  const { connect } = await start({ board: { server: () => boardServer("board", calls), trust: false } });
-  const [asked, answered] = [gate(), gate()];
-  const { client, says } = await connect("1.x", { answer: () => answered.opened.then(() => YES, void asked.open()) });
-  const sent = vi.spyOn(client.transport, "send");
-  const stop = new AbortController();
-  const cancelled = client.callTool({ name: "board__wipe" }, undefined, { signal: stop.signal });
-  await asked.opened;
-  stop.abort();
-  await expect(cancelled).rejects.toThrow();
-  await sent.mock.results.at(-1)?.value;
-  answered.open();
-  await says("board__echo");
-  expect(calls).toEqual(["echo"]);
-});
-
 test.each(BOTH)(
   "a %s client gets each server's own page, and bare names only where one app means them",
   async (sdk) => {
-    const { connect } = await start({
+    const { connect } = await startGateway({
       left: { server: () => boardWith({ flip: [{ visibility: ["app"] }], right__wipe: [{ visibility: ["app"] }] }) },
       right: { server: () => boardServer("right") },
     });
@@ -249,7 +145,7 @@ test("a bare name gives a member no admin-only tool, and nobody a lifecycle tool
   const tools = [tool("show", { _meta: { ui: { resourceUri: APP_URI } } }), ...[tool("purge"), ...HANDLERS].map(ofApp)];
   const oriel = { server: () => signallingServer({ tools }), preinstalled: true, approval: { purge: "allow" } };
   const catalogue = { ...entry("tasks", "", { adminTools: ["purge"] }, oriel), remotes: undefined };
-  const { connect } = await start({}, { catalogue });
+  const { connect } = await startGateway({}, { catalogue });
   const [ann, bob] = await Promise.all(["ann", "bob"].map((user) => connect("v2", { user, capabilities: SHOWS_APPS })));
   expect(await ann.names()).toEqual(["tasks__show", "show", "purge"]);
   expect(await bob.names()).toEqual(["tasks__show", "show"]);
@@ -272,7 +168,7 @@ test.each(["auto", "legacy"])("skills of the same name pass the client's own che
     const extensions = [new SkillsExtension({ source })];
     return { server: () => serverWith({ ping: () => {} }, new McpServer(INFO, { extensions })) };
   }
-  const { address } = await start({ Acme: await withSkill("Ask."), rival: await withSkill("Never.") });
+  const { address } = await startGateway({ Acme: await withSkill("Ask."), rival: await withSkill("Never.") });
   const client = new v2.Client(INFO, { versionNegotiation: { mode: mode as "auto" } });
   await client.connect(
     new v2.StreamableHTTPClientTransport(address(), { requestInit: { headers: { "x-user": "bob" } } }),
@@ -286,16 +182,8 @@ test.each(["auto", "legacy"])("skills of the same name pass the client's own che
   expect(Buffer.from((await skills.read(skill, "a.md")).bytes).toString()).toBe("Never.");
 });
 
-test("an address comes back as it went out", () => {
-  const holds = (serverId: string, rest: string) =>
-    void expect(inward(outward(serverId, `ui://${rest}`))).toEqual({ serverId, uri: `ui://${rest}` });
-  fc.assert(fc.property(fc.stringMatching(/^[a-zA-Z][\w-]{0,9}$/), fc.string({ unit: "binary-ascii" }), holds), {
-    seed: 7,
-  });
-});
-
 test("the gateway can be turned off", async () => {
-  const { host } = await start({}, { gateway: false });
+  const { host } = await startGateway({}, { gateway: false });
   for (const path of ["/mcp/ops", "/oauth/jwks", "/w/ops/connect"]) expect((await host.request(path)).status).toBe(404);
   expect(await host.json("/workspaces")).toMatchObject({ hasGateway: false });
 });

@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from "node:crypto";
+import { hash, randomUUID } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import { MAX_RESULT_CHARACTERS } from "../../client/wire.ts";
 import type { Mirror } from "../consumer/mirror.ts";
@@ -91,7 +91,7 @@ export class ChangeLog {
     if (known) return known;
     const text = JSON.stringify(this.#mirror.snapshot());
     // Named by its content, so that another process with the same tree can serve the next page.
-    const snapshot = { id: createHash("sha256").update(text).digest("base64url"), text, cursor };
+    const snapshot = { id: hash("sha256", text, "base64url"), text, cursor };
     // Patches are worth keeping for as long as they are smaller than the tree.
     this.#room = Math.max(MIN_KEPT, text.length);
     if (text.length > PAGE) this.#snapshots.set(snapshot.id, snapshot);

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { Tool } from "@modelcontextprotocol/server";
 import { LRUCache } from "lru-cache";
 import type { ToolSource } from "../../actions/tool-source.ts";
@@ -13,7 +13,7 @@ import type { Options } from "./options.ts";
 
 type Outlets = Parameters<NonNullable<ToolSource["start"]>>;
 
-const digestOf = (tools: Tool[]) => createHash("sha256").update(JSON.stringify(tools)).digest("base64");
+const digestOf = (tools: Tool[]) => hash("sha256", JSON.stringify(tools), "base64");
 
 /** The open connections to a provider: one for each user, or one for all if the state is shared. */
 export class Sessions {

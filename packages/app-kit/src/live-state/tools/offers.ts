@@ -1,3 +1,4 @@
+import { canonicalJson } from "../../canonical-json.ts";
 import { isRecord, listOf, type Schema } from "../../untrusted/json-schema.ts";
 import { quoted } from "../../untrusted/text.ts";
 import { schemaFlaw } from "./input-schema.ts";
@@ -13,9 +14,6 @@ export interface Offer {
   /** The provider's label and description. */
   words: string;
 }
-
-const sortKeys = (_: string, value: unknown) =>
-  isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
 
 /** A node's usable affordances, one for each action. */
 export function offersOf(affordances: unknown, onFlaw: (message: string) => void): Offer[] {
@@ -37,7 +35,7 @@ export function offersOf(affordances: unknown, onFlaw: (message: string) => void
     }
     const schema = given as Schema;
     const dangerous = risky.has(action);
-    const key = JSON.stringify([action, dangerous, schema], sortKeys);
+    const key = canonicalJson([action, dangerous, schema]);
     const words = [label, description].filter((text) => text && typeof text === "string").join(": ");
     offers.set(action, { key, action, schema, dangerous, words });
   }

@@ -1,11 +1,11 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { Offer } from "./offers.ts";
 
 /** The strictest rule among model providers: a letter or `_`, then letters, digits and `_`, 64 in all. */
 const MAX_LENGTH = 64;
 const MAX_REMEMBERED = 10_000;
 
-const digest = (text: string) => createHash("sha256").update(text).digest("hex");
+const digest = (text: string) => hash("sha256", text, "hex");
 const plain = (text: string) => text.replace(/[^A-Za-z0-9_]/g, "_");
 
 /**

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { User } from "@oriel/app-kit";
 import { lock } from "@oriel/app-kit/database";
 import { sql as raw } from "kysely";
-import { inWorkspace, ownerIdOf, type Workspace } from "../../membership.ts";
+import { bigintsAsText, inWorkspace, ownerIdOf, type Workspace } from "../../membership.ts";
 import type { Vault } from "../../sign-in/vault.ts";
 import type { InstallRow } from "../apps/tables.ts";
 import { requireWorkspace } from "../members/access.ts";
@@ -32,8 +32,6 @@ export const keyOf = (lane: Lane) => `${lane.workspace_id} ${lane.server_id}`;
 
 const only = ({ workspace_id, server_id }: Lane) => ({ workspace_id, server_id });
 
-const asJson = (_: string, value: unknown) => (typeof value === "bigint" ? String(value) : value);
-
 /** Call it in the transaction that installs or removes the app, so that neither happens without the other. */
 export async function recordIntent(
   sql: WorkspaceSql,
@@ -58,7 +56,7 @@ export async function recordIntent(
       position: earlier.reduce((last, { position }) => Math.max(last, position), 0) + 1,
       event,
       owner_id: ownerIdOf(user),
-      sealed_subject: vault.common.seal(id, JSON.stringify(subject, asJson)),
+      sealed_subject: vault.common.seal(id, JSON.stringify(subject, bigintsAsText)),
       attempts: 0,
       is_settled: 0,
       created_at: now,

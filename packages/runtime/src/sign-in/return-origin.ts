@@ -6,7 +6,7 @@ import { ownHosts } from "@oriel/app-kit/http";
  * The origin to which the partner sends the browser back. A proxy may rewrite Host and hide https, but the Origin of a
  * page that we serve ourselves comes from the browser. Whoever forges it redirects only a sign-in of their own.
  */
-export function publicOrigin(request: Request, publicUrl: string | undefined): string {
+export function returnOrigin(request: Request, publicUrl: string | undefined): string {
   if (publicUrl) return publicUrl;
   const page = request.headers.get("origin");
   const isPage = page !== null && /^https?:/.test(page) && URL.canParse(page);
