@@ -9,6 +9,7 @@ export default defineConfig({
   test: {
     include: [
       "{packages,lab,scripts}/**/*.test.{ts,tsx}",
+      "tests/exports/*.test.ts",
       "tests/faults/access/coverage.test.ts",
       "tests/docs/*.test.ts",
     ],

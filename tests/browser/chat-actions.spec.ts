@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import { expectAccessible } from "./support/axe.ts";
 import { addTurn, CODE, complaintsOf, PNG, RICH_REPLY, withEntryPoints } from "./support/chat-samples.ts";
 import { expect, test } from "./support/fixtures.ts";
+import { gate } from "./support/gated-model.ts";
 
 const pageCsp = "default-src 'self'; img-src 'self' data:";
 
@@ -120,8 +121,16 @@ test("files come by picker, paste and drop, with thumbnails under a strict CSP a
   expect([download.suggestedFilename(), await readFile(await download.path(), "utf8")]).toEqual(["notes.txt", "hi"]);
 });
 
-test("entry points open from a menu, and an app's context can be read and removed", async ({ page, chat, open }) => {
-  const { model } = await open({ script: [{ text: "OK" }], servers: await withEntryPoints() });
+test("a late server's entry points open from a menu, and an app's context can be removed", async ({
+  page,
+  chat,
+  open,
+}) => {
+  const late = gate();
+  const answers = [/\/entry-points/, /\/servers\?/].map(async (path) => (await page.waitForResponse(path)).json());
+  const { model } = await open({ script: [{ text: "OK" }], servers: await withEntryPoints(late.opened) });
+  expect(await Promise.all(answers)).toMatchObject([[], [{ status: "connecting" }]]);
+  late.open();
   await chat.button("Open an app").press("Enter");
   await page.keyboard.press("ArrowDown");
   await page.keyboard.press("Enter");

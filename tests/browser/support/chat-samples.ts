@@ -17,10 +17,11 @@ ${CODE}
 
 - [x] Crew ![chart](https://example.com/chart.png)`;
 
-/** The probe server, with one entry point of each type. */
-export async function withEntryPoints() {
+/** The probe server, with one entry point of each type. It answers nothing until `ready` settles. */
+export async function withEntryPoints(ready?: Promise<void>) {
   const html = await probeHtml();
-  const server = () => {
+  const server = async () => {
+    await ready;
     const probe = probeServer({ html });
     for (const [title, type] of Object.entries({ Seats: "thread", Fleet: "global" })) {
       const ui = { resourceUri: "ui://probe/app.html", entrypoints: [{ type }] };

@@ -4,10 +4,11 @@ import { Hono } from "hono";
 import type { Catalogue } from "../catalogue/shelf.ts";
 import { ownerIdOf } from "../membership.ts";
 import type { Partners } from "../partners/partners.ts";
-import { entryPointsOf, openToolbox, summarise } from "../partners/toolbox.ts";
+import { openToolbox } from "../partners/toolbox.ts";
 import type { ThreadRuns } from "../turn/thread-runs.ts";
 import { queriedThreadId } from "./params.ts";
 import { privateJson } from "./responses.ts";
+import { entryPointsOf, summarise } from "./server-summaries.ts";
 
 interface ServerRouteServices {
   partners: Partners;
