@@ -11,6 +11,10 @@ export function textOf({ content = [] }: CallToolResult): string {
   return content.flatMap((block) => (block.type === "text" ? [block.text] : [])).join("\n");
 }
 
+/** What a call threw, as an error that is fit to show. */
+export const asError = (cause: unknown) =>
+  OrielError.isInstance(cause) ? cause : new OrielError("unreachable", messageOf(cause), { cause });
+
 export function failureOf(result: CallToolResult): OrielError {
   const fields = result.structuredContent as { error?: { code?: string } } | undefined;
   return new OrielError(fields?.error?.code ?? "refused", textOf(result));
@@ -22,7 +26,7 @@ export function overMcp(callTool: CallTool): CallAction {
     const params = { name, arguments: (input ?? {}) as Record<string, unknown> };
     const result = await callTool(params, options).catch((cause) => {
       options?.signal?.throwIfAborted();
-      throw OrielError.isInstance(cause) ? cause : new OrielError("unreachable", messageOf(cause), { cause });
+      throw asError(cause);
     });
     if (result.isError) throw failureOf(result);
     if (!result.structuredContent) throw new OrielError("no_data", `This host passed on no data from ${name}.`);

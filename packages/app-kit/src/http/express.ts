@@ -28,12 +28,11 @@ async function sendWhole(response: Response, outgoing: ServerResponse): Promise<
 const isPlainJson = ({ body, headers }: Response) =>
   body && headers.get("content-type") === "application/json" && !headers.has("set-cookie");
 
-/** Serves a fetch handler under `basePath`, or at the paths that a function picks, and leaves every other request to the product. */
+/** Serves a fetch handler at the paths that it `handles`, and leaves every other request to the product. */
 export function toExpress(
-  basePath: string | ((path: string) => boolean),
+  handles: (path: string) => boolean,
   handle: (request: Request, bindings: ApiEnv["Bindings"]) => Response | Promise<Response>,
 ): ExpressMiddleware {
-  const handles = typeof basePath === "string" ? (path: string) => path.startsWith(`${basePath}/`) : basePath;
   const listener = getRequestListener(
     // The listener's own request is a stand-in, which `new Request(request)` rejects.
     async ({ url, method, headers }, { incoming, outgoing }) => {

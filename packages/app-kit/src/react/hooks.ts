@@ -1,9 +1,9 @@
 import { useCallback, useContext, useEffect, useRef, useState } from "react";
 import type { z } from "zod";
 import type { Action, Actions } from "../actions/define-action.ts";
-import { failureOf } from "../client/over-mcp.ts";
+import { asError, failureOf } from "../client/over-mcp.ts";
 import { ACTION_META } from "../client/wire.ts";
-import { messageOf, OrielError } from "../errors.ts";
+import { OrielError } from "../errors.ts";
 import { type Connection, FrameContext, useConnection } from "./context.tsx";
 
 export interface Outcome<Data> {
@@ -11,9 +11,6 @@ export interface Outcome<Data> {
   /** Its message is fit to show. */
   error?: OrielError;
 }
-
-export const asError = (cause: unknown) =>
-  OrielError.isInstance(cause) ? cause : new OrielError("unreachable", messageOf(cause), { cause });
 
 const isSame = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
 

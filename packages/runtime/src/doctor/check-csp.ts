@@ -1,10 +1,9 @@
-import { cspSchema, MAX_DOMAINS, parseSource, sandboxPolicy } from "../sandbox/csp.ts";
+import { cspSchema, DOMAIN_LISTS, MAX_DOMAINS, parseSource, sandboxPolicy } from "../sandbox/csp.ts";
 import type { AppCsp } from "../wire.ts";
 import type { App } from "./check-apps.ts";
 import type { Directive, Load } from "./page-needs.ts";
 import { type Finding, fault, ifAny, note, warning } from "./report.ts";
 
-const LISTS = ["connectDomains", "resourceDomains", "frameDomains", "baseUriDomains"] as const;
 const LIST_FOR: Partial<Record<Directive, keyof AppCsp>> = {
   "connect-src": "connectDomains",
   "frame-src": "frameDomains",
@@ -37,7 +36,7 @@ export function policyAllows(csp: AppCsp): (directive: Directive, url: URL) => b
 function checkDeclared({ uri, meta, listedMeta, resource }: App): Finding[] {
   const declared: Record<string, unknown> = Object(Object(meta).csp);
   const ignored = Object.entries(declared).flatMap(([name, list]) => {
-    if (!LISTS.some((known) => known === name)) return `${name} is not one of ${LISTS.join(", ")}`;
+    if (!DOMAIN_LISTS.some((known) => known === name)) return `${name} is not one of ${DOMAIN_LISTS.join(", ")}`;
     if (!Array.isArray(list)) return list === null ? [] : `${name} is not a list`;
     const entries = list.map((entry) => (typeof entry === "string" ? entry : JSON.stringify(entry)));
     const malformed = entries.filter((entry) => !parseSource(entry));
@@ -81,7 +80,7 @@ function checkLoads({ uri, resource, needs: { loads } }: App): Finding[] {
     return (isCertain ? fault : warning)(code, `${uri} ${isCertain ? "loads" : "may load"} ${what}.`, fix, addresses);
   }
   return ifAny(
-    ...LISTS.map((list) => {
+    ...DOMAIN_LISTS.map((list) => {
       const group = blocked.filter((load) => isDeclarable(load) && listOf(load) === list);
       const origins = JSON.stringify([...new Set(group.map(({ url }) => url?.origin))].slice(0, MAX_DOMAINS));
       const fix = `Add ${origins} to _meta.ui.csp.${list} in the content that resources/read returns.`;

@@ -4,6 +4,8 @@ import type { AppCsp, AppGrants } from "../wire.ts";
 /** Keeps the policy within the header limits of common proxies. */
 export const MAX_DOMAINS = 32;
 
+export const DOMAIN_LISTS = ["connectDomains", "resourceDomains", "frameDomains", "baseUriDomains"] as const;
+
 const SOURCE = /^(?:(https?|wss?):\/\/)?(\*\.)?([a-z0-9-]+(?:\.[a-z0-9-]+)*)(?::(\d{1,5}))?(\/[\w./~%@+-]*)?$/i;
 
 interface Source {

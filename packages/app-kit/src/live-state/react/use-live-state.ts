@@ -1,6 +1,7 @@
 import { useCallback, useEffect, useMemo, useRef, useState, useSyncExternalStore } from "react";
+import { asError } from "../../client/over-mcp.ts";
 import { useConnection, useHost } from "../../react/context.tsx";
-import { asError, type Outcome } from "../../react/hooks.ts";
+import type { Outcome } from "../../react/hooks.ts";
 import { Mirror } from "../consumer/mirror.ts";
 import type { StateNode } from "../consumer/protocol.ts";
 import type { Transport } from "../consumer/transport.ts";

@@ -1,6 +1,5 @@
+import { DOMAIN_LISTS } from "../../sandbox/csp.ts";
 import type { AppCsp, AppResource, AppReview } from "../../wire.ts";
-
-export const DIRECTIVES = ["connectDomains", "resourceDomains", "frameDomains", "baseUriDomains"] as const;
 
 export const permissionsOf = ({ permissions }: AppResource) =>
   (Object.keys(permissions) as AppReview["permissions"]).filter((name) => permissions[name]);
@@ -13,7 +12,7 @@ export function narrowPage(page: AppResource, reviewed: Pick<AppReview, "csp" | 
     return asked.filter((name) => allowed.includes(name));
   };
   const csp: AppCsp = {};
-  for (const directive of DIRECTIVES) {
+  for (const directive of DOMAIN_LISTS) {
     const asked = page.csp[directive];
     if (asked) csp[directive] = keep(asked, reviewed.csp[directive]);
   }

@@ -1,8 +1,7 @@
 import { OrielError } from "@oriel/app-kit";
-import { parseSource } from "../../sandbox/csp.ts";
+import { DOMAIN_LISTS, parseSource } from "../../sandbox/csp.ts";
 import { unlessAborted } from "../../turn/unless-aborted.ts";
 import type { AppCsp, AppListing } from "../../wire.ts";
-import { DIRECTIVES } from "./narrow-page.ts";
 import { iconOf, listingOf } from "./server-json.ts";
 import type { StrangerNetwork } from "./stranger-network.ts";
 import { REVIEW_TIMEOUT_MS, type Survey } from "./survey.ts";
@@ -29,7 +28,7 @@ export async function screenStranger(network: StrangerNetwork, { serverId, title
   // One at a time, since the whole process shares a few threads for look-ups and these may be slow on purpose.
   for (const domain of domains) if (await isPrivate(parseSource(domain)?.hostname)) refusedDomains.push(domain);
   const csp: AppCsp = {};
-  for (const directive of DIRECTIVES) {
+  for (const directive of DOMAIN_LISTS) {
     csp[directive] = found.csp[directive]?.filter((domain) => !refusedDomains.includes(domain));
   }
   const warnings = [

@@ -5,11 +5,12 @@ import type { Connection } from "../../partners/connection.ts";
 import { isSignInRequired, requestFailure } from "../../partners/failure.ts";
 import type { PartnerTool } from "../../partners/partner-tool.ts";
 import { isForAdmins } from "../../partners/policy.ts";
+import { DOMAIN_LISTS } from "../../sandbox/csp.ts";
 import { readAppPage } from "../../views/app-resource.ts";
 import type { AppCsp, AppReview } from "../../wire.ts";
 import { readHandlers } from "../lifecycle/handlers.ts";
 import { entryToolsOf } from "./entry-tools.ts";
-import { DIRECTIVES, permissionsOf } from "./narrow-page.ts";
+import { permissionsOf } from "./narrow-page.ts";
 import type { AppManifest } from "./server-json.ts";
 import type { EntryTool } from "./tables.ts";
 
@@ -64,7 +65,7 @@ async function look(server: AttachedServer, connection: Connection, declared: De
     .map(({ name, reason }) => `The lifecycle tool ${clipped(name, 128)} will not be called: ${reason}.`);
   const pages = await readPages(connection, uris, warnings);
   const csp: AppCsp = {};
-  for (const directive of DIRECTIVES) {
+  for (const directive of DOMAIN_LISTS) {
     const domains = sorted(pages.flatMap((page) => page.csp[directive] ?? []));
     if (domains.length > 0) csp[directive] = domains;
   }
