@@ -1,4 +1,4 @@
-import { openDatabase } from "@oriel/app-kit/database";
+import { openDatabase } from "@oriel/app-kit/internal/database";
 import { type Kysely, type RawBuilder, sql } from "kysely";
 import { Thread } from "./clients/thread.ts";
 import type { Host } from "./services/hosts.ts";

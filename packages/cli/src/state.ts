@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { OrielError } from "@oriel/app-kit";
-import { isPostgres } from "@oriel/app-kit/database";
+import { isPostgres } from "@oriel/app-kit/internal/database";
 
 /** An address that may be printed, or read through a tunnel. */
 export function withoutPassword(address: string): URL {

@@ -1,7 +1,8 @@
-import { OrielError, shuttingDown, type User } from "@oriel/app-kit";
-import { openDatabase } from "@oriel/app-kit/database";
-import { type ApiEnv, createApi, type ExpressMiddleware, requireUser, toExpress } from "@oriel/app-kit/http";
-import { healthRoutes, retain, type UserData, userData } from "@oriel/app-kit/operate";
+import { OrielError, type User } from "@oriel/app-kit";
+import { shuttingDown } from "@oriel/app-kit/internal";
+import { openDatabase } from "@oriel/app-kit/internal/database";
+import { type ApiEnv, createApi, type ExpressMiddleware, requireUser, toExpress } from "@oriel/app-kit/internal/http";
+import { healthRoutes, retain, type UserData, userData } from "@oriel/app-kit/internal/operate";
 import { Hono } from "hono";
 import { AttachmentStore } from "./attachments/attachment-store.ts";
 import { ApprovalStore } from "./calls/approval-store.ts";

@@ -1,5 +1,5 @@
 import type { ContentBlock } from "@modelcontextprotocol/client";
-import { sliceText } from "@oriel/app-kit/untrusted";
+import { sliceText } from "@oriel/app-kit/internal/untrusted";
 
 function blockText(block: ContentBlock): string {
   if (block.type === "text") return block.text;

@@ -1,16 +1,8 @@
 import type { AbstractAgent } from "@ag-ui/client";
-import {
-  callable,
-  consoleLogger,
-  type Identify,
-  type Logger,
-  parseInput,
-  refuseUnsetDatabase,
-  serviceOptions,
-  type User,
-} from "@oriel/app-kit";
-import { publicUrlSchema } from "@oriel/app-kit/address-guard";
-import { retentionDaysSchema } from "@oriel/app-kit/operate";
+import type { Identify, Logger, User } from "@oriel/app-kit";
+import { callable, consoleLogger, parseInput, refuseUnsetDatabase, serviceOptions } from "@oriel/app-kit/internal";
+import { publicUrlSchema } from "@oriel/app-kit/internal/address-guard";
+import { retentionDaysSchema } from "@oriel/app-kit/internal/operate";
 import { z } from "zod";
 import type { Audit } from "./calls/audit.ts";
 import type { Inspect } from "./inspect/inspect-event.ts";

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { type Logger, OrielError, publicError } from "@oriel/app-kit";
-import type { Processes } from "@oriel/app-kit/database";
+import { type Logger, OrielError } from "@oriel/app-kit";
+import { publicError } from "@oriel/app-kit/internal";
+import type { Processes } from "@oriel/app-kit/internal/database";
 import {
   defer,
   exhaustMap,

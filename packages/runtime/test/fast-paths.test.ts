@@ -1,5 +1,5 @@
 import { brotliCompressSync, constants, gzipSync } from "node:zlib";
-import { compiledQuery, openDatabase } from "@oriel/app-kit/database";
+import { compiledQuery, openDatabase } from "@oriel/app-kit/internal/database";
 import { sql as raw } from "kysely";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { ModelAgent } from "../src/model/model-agent.ts";

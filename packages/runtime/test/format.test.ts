@@ -1,5 +1,5 @@
 import { readFileSync, writeFileSync } from "node:fs";
-import { openDatabase } from "@oriel/app-kit/database";
+import { openDatabase } from "@oriel/app-kit/internal/database";
 import { expect, onTestFinished, test } from "vitest";
 import { ON_POSTGRES } from "../../../tests/postgres.ts";
 import { FORMAT } from "../../app-kit/src/database/format.ts";

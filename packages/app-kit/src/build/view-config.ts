@@ -6,7 +6,8 @@ import type { InlineConfig, Plugin } from "vite";
 import { messageOf, OrielError } from "../errors.ts";
 import type { Bundle } from "../views/view.ts";
 
-const SERVER_ONLY = /^@oriel\/(app-kit\/(server|actions|database|http|sign-in|connect|build)|canvas\/server|runtime)$/;
+const SERVER_ONLY =
+  /^@oriel\/(app-kit\/(server|actions|connect|build|internal\/(database|http|sign-in))|canvas\/server|runtime)$/;
 
 const BUNDLER_NOISE = /^(\s+at .*|Build failed with .*|\[plugin oriel-view\])\n?|^RolldownError: /gm;
 

@@ -1,9 +1,9 @@
 import type { Server as HttpServer } from "node:http";
 import { posix } from "node:path";
 import type { User } from "@oriel/app-kit";
-import { openDatabase } from "@oriel/app-kit/database";
-import { type ApiEnv, readJson } from "@oriel/app-kit/http";
-import { retain } from "@oriel/app-kit/operate";
+import { openDatabase } from "@oriel/app-kit/internal/database";
+import { type ApiEnv, readJson } from "@oriel/app-kit/internal/http";
+import { retain } from "@oriel/app-kit/internal/operate";
 import { type App, closable, createApp, type Defer } from "@oriel/app-kit/server";
 import { Hono } from "hono";
 import { z } from "zod";

@@ -1,5 +1,5 @@
-import { callable, parseInput, refuseUnsetDatabase } from "@oriel/app-kit";
-import { retentionDaysSchema } from "@oriel/app-kit/operate";
+import { callable, parseInput, refuseUnsetDatabase } from "@oriel/app-kit/internal";
+import { retentionDaysSchema } from "@oriel/app-kit/internal/operate";
 import { type ServingOptions, servingOptions, viewSchema } from "@oriel/app-kit/server";
 import { z } from "zod";
 import { idSchema } from "../model/dashboard.ts";

@@ -1,5 +1,6 @@
-import { messageOf, OrielError } from "@oriel/app-kit";
+import { OrielError } from "@oriel/app-kit";
 import { defineAction } from "@oriel/app-kit/actions";
+import { messageOf } from "@oriel/app-kit/internal";
 import { z } from "zod";
 import type { Apps } from "./apps.ts";
 

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { OrielError } from "@oriel/app-kit";
+import { LiveSession } from "@oriel/app-kit/internal/live-state";
 import { Consumer } from "@oriel/app-kit/live-state";
-import { LiveSession } from "@oriel/app-kit/live-state/server";
 import { type Consent, type Descriptor, oneLine, refusalOf } from "./descriptor.ts";
 import { headerOf } from "./header.ts";
 import { transportOf } from "./transport.ts";

@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { OrielError } from "@oriel/app-kit";
-import { viewActions } from "@oriel/app-kit/live-state/server";
+import { viewActions } from "@oriel/app-kit/internal/live-state";
 import { createLocalApp } from "@oriel/app-kit/server";
 import { stopOnSignal } from "../stop-on-signal.ts";
 import { bridgeActions } from "./actions.ts";

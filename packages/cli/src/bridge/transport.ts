@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import type { Readable, Writable } from "node:stream";
-import { messageOf } from "@oriel/app-kit";
+import { messageOf } from "@oriel/app-kit/internal";
 import type { Transport } from "@oriel/app-kit/live-state";
 import { nodeWebSocketTransport, streamConnection, unixSocketTransport } from "@oriel/app-kit/live-state/server";
 import { checkSocket, type Descriptor } from "./descriptor.ts";

@@ -1,7 +1,7 @@
 import { Client, InMemoryTransport } from "@modelcontextprotocol/client";
 import type { Server } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import { consoleLogger, publicError } from "@oriel/app-kit";
+import { consoleLogger, publicError } from "@oriel/app-kit/internal";
 import { createCanvasServer } from "@oriel/canvas/server";
 import { stopOnSignal } from "../stop-on-signal.ts";
 import { OWNER, openCanvas, type ServeFlags, TITLE } from "./open-canvas.ts";

@@ -1,5 +1,6 @@
 import type { Message, UserMessage } from "@ag-ui/client";
-import { OrielError, parseInput } from "@oriel/app-kit";
+import { OrielError } from "@oriel/app-kit";
+import { parseInput } from "@oriel/app-kit/internal";
 import { z } from "zod";
 import type { ThreadKey } from "../threads/thread-store.ts";
 import type { Attachment } from "../wire.ts";

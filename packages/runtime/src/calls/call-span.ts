@@ -1,5 +1,5 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
-import { tracedToolCall } from "@oriel/app-kit/operate";
+import { tracedToolCall } from "@oriel/app-kit/internal/operate";
 import { NeedsPerson } from "./needs-person.ts";
 import type { CallRequest } from "./tool-calls.ts";
 

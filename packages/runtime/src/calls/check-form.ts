@@ -1,5 +1,5 @@
 import type { ElicitRequestFormParams } from "@modelcontextprotocol/client";
-import { parseInput } from "@oriel/app-kit";
+import { parseInput } from "@oriel/app-kit/internal";
 import { z } from "zod";
 import type { InputAnswer } from "../wire.ts";
 

@@ -6,7 +6,7 @@ import {
   ProtocolError,
 } from "@modelcontextprotocol/client";
 import { type Logger, OrielError, type User } from "@oriel/app-kit";
-import type { Channel, Processes } from "@oriel/app-kit/database";
+import type { Channel, Processes } from "@oriel/app-kit/internal/database";
 import { firstValueFrom } from "rxjs";
 import { ownerIdOf } from "../membership.ts";
 import { Remote } from "../remote.ts";

@@ -9,8 +9,8 @@ import {
   UrlElicitationRequiredError,
 } from "@modelcontextprotocol/client";
 import { OrielError } from "@oriel/app-kit";
-import { withTrace } from "@oriel/app-kit/operate";
-import { clipped } from "@oriel/app-kit/untrusted";
+import { withTrace } from "@oriel/app-kit/internal/operate";
+import { clipped } from "@oriel/app-kit/internal/untrusted";
 import type { Connection } from "../partners/connection.ts";
 import { withOutcome } from "../partners/failure.ts";
 import type { Elicit } from "../partners/open-calls.ts";

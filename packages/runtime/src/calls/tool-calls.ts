@@ -1,5 +1,6 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
-import { OrielError, RateLimit } from "@oriel/app-kit";
+import { OrielError } from "@oriel/app-kit";
+import { RateLimit } from "@oriel/app-kit/internal";
 import { SchemaChecks } from "../catalogue/schema-checks.ts";
 import { ownerIdOf, workspaceOf } from "../membership.ts";
 import type { AttachedServer } from "../partners/attached-server.ts";

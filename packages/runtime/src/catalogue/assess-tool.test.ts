@@ -1,6 +1,6 @@
 import { createGoogleGenerativeAI } from "@ai-sdk/google";
 import { CfWorkerJsonSchemaValidator } from "@modelcontextprotocol/client/validators/cf-worker";
-import { quoted } from "@oriel/app-kit/untrusted";
+import { quoted } from "@oriel/app-kit/internal/untrusted";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { requestFaults, schemaFaults } from "../../test/support/provider-rules.ts";

@@ -1,5 +1,5 @@
 import type { Tool } from "@modelcontextprotocol/client";
-import { clipped, entriesOf, isDeeperThan, isRecord } from "@oriel/app-kit/untrusted";
+import { clipped, entriesOf, isDeeperThan, isRecord } from "@oriel/app-kit/internal/untrusted";
 import { z } from "zod";
 import { headerFault } from "./schema/header-fields.ts";
 import { portableSchema } from "./schema/portable-schema.ts";

@@ -1,6 +1,6 @@
 import type { Context } from "@ag-ui/client";
 import type { Skill } from "@modelcontextprotocol/client/ext/skills";
-import { quoted } from "@oriel/app-kit/untrusted";
+import { quoted } from "@oriel/app-kit/internal/untrusted";
 import type { AttachedServer } from "../partners/attached-server.ts";
 import { SEARCH_TOOL, type Shelves, SKILL_TOOL } from "./shelf.ts";
 

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { RequestOptions } from "@modelcontextprotocol/client";
 import { type Skill, SkillsClient } from "@modelcontextprotocol/client/ext/skills";
-import { quoted } from "@oriel/app-kit/untrusted";
+import { quoted } from "@oriel/app-kit/internal/untrusted";
 import { describeFailure } from "../partners/failure.ts";
 import type { PartnerTool } from "../partners/partner-tool.ts";
 import type { ListingClient } from "./listing-client.ts";

@@ -1,6 +1,6 @@
 import type { CallToolResult, Tool } from "@modelcontextprotocol/client";
 import { OrielError } from "@oriel/app-kit";
-import { SchemaFaults } from "@oriel/app-kit/untrusted";
+import { SchemaFaults } from "@oriel/app-kit/internal/untrusted";
 
 /** Checks a call's arguments and its result against the tool's schemas. */
 export class SchemaChecks {

@@ -1,5 +1,6 @@
-import { OrielError, parseInput } from "@oriel/app-kit";
-import { quoted } from "@oriel/app-kit/untrusted";
+import { OrielError } from "@oriel/app-kit";
+import { parseInput } from "@oriel/app-kit/internal";
+import { quoted } from "@oriel/app-kit/internal/untrusted";
 import { z } from "zod";
 import type { OwnTool } from "../partners/own-tool.ts";
 import type { Toolbox } from "../partners/toolbox.ts";

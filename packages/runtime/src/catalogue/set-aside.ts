@@ -1,5 +1,5 @@
 import type { Logger } from "@oriel/app-kit";
-import { quoted } from "@oriel/app-kit/untrusted";
+import { quoted } from "@oriel/app-kit/internal/untrusted";
 
 /** Something that a server lists and that is not used. A `list` is the rest of one. */
 export interface SetAside {

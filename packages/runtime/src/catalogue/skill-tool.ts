@@ -1,7 +1,8 @@
 import type { Message } from "@ag-ui/client";
 import { type Skill, SkillsClient, SkillVerificationError } from "@modelcontextprotocol/client/ext/skills";
-import { OrielError, parseInput, type User } from "@oriel/app-kit";
-import { clipped, quoted, sliceText } from "@oriel/app-kit/untrusted";
+import { OrielError, type User } from "@oriel/app-kit";
+import { parseInput } from "@oriel/app-kit/internal";
+import { clipped, quoted, sliceText } from "@oriel/app-kit/internal/untrusted";
 import { z } from "zod";
 import type { AttachedServer } from "../partners/attached-server.ts";
 import type { Connection } from "../partners/connection.ts";

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 import type { RequestOptions } from "@modelcontextprotocol/client";
-import { isDeeperThan, isRecord } from "@oriel/app-kit/untrusted";
+import { isDeeperThan, isRecord } from "@oriel/app-kit/internal/untrusted";
 import { z } from "zod";
 import { type PartnerTool, readTool } from "../partners/partner-tool.ts";
 import { MAX_EMPTY_PAGES } from "../partners/transports/screen.ts";

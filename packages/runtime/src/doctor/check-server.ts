@@ -1,4 +1,4 @@
-import { parseInput } from "@oriel/app-kit";
+import { parseInput } from "@oriel/app-kit/internal";
 import { serverConfigSchema } from "../partners/server-config.ts";
 import { checkApps } from "./check-apps.ts";
 import { checkConnection, failureOf } from "./check-connection.ts";

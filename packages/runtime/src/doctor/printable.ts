@@ -1,4 +1,4 @@
-import { clipped } from "@oriel/app-kit/untrusted";
+import { clipped } from "@oriel/app-kit/internal/untrusted";
 import type { Secrets } from "../partners/transports/secrets.ts";
 import type { Report } from "./report.ts";
 import type { Endpoint } from "./visit.ts";

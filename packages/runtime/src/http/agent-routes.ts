@@ -1,7 +1,8 @@
 import { type AGUIEvent, EventType } from "@ag-ui/client";
 import { RunAgentInputSchema } from "@ag-ui/core/schemas";
-import { type Logger, OrielError, shuttingDown } from "@oriel/app-kit";
-import { type ApiEnv, readJson } from "@oriel/app-kit/http";
+import { type Logger, OrielError } from "@oriel/app-kit";
+import { shuttingDown } from "@oriel/app-kit/internal";
+import { type ApiEnv, readJson } from "@oriel/app-kit/internal/http";
 import { type Context, Hono } from "hono";
 import { fromEvent, isObservable, type Observable, of, takeUntil, tap } from "rxjs";
 import { z } from "zod";

@@ -1,4 +1,4 @@
-import { type ApiEnv, readJson } from "@oriel/app-kit/http";
+import { type ApiEnv, readJson } from "@oriel/app-kit/internal/http";
 import { Hono } from "hono";
 import { z } from "zod";
 import type { ApprovalStore } from "../calls/approval-store.ts";

@@ -1,5 +1,6 @@
-import { OpenLimit, shuttingDown, type User } from "@oriel/app-kit";
-import type { Channel, Processes } from "@oriel/app-kit/database";
+import type { User } from "@oriel/app-kit";
+import { OpenLimit, shuttingDown } from "@oriel/app-kit/internal";
+import type { Channel, Processes } from "@oriel/app-kit/internal/database";
 import type { Context } from "hono";
 import { type SSEStreamingApi, streamSSE } from "hono/streaming";
 import { everybodyIn, ownerIdOf, workspaceOf } from "../membership.ts";

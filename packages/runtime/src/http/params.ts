@@ -1,4 +1,4 @@
-import { parseInput } from "@oriel/app-kit";
+import { parseInput } from "@oriel/app-kit/internal";
 import type { HonoRequest } from "hono";
 import { z } from "zod";
 import { oneLine } from "../threads/thread-text.ts";

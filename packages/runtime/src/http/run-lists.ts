@@ -1,5 +1,5 @@
 import { MessageSchema } from "@ag-ui/core/schemas";
-import { isRecord } from "@oriel/app-kit/untrusted";
+import { isRecord } from "@oriel/app-kit/internal/untrusted";
 import { z } from "zod";
 
 /**

@@ -1,5 +1,5 @@
 import { OrielError } from "@oriel/app-kit";
-import { ownHosts } from "@oriel/app-kit/http";
+import { ownHosts } from "@oriel/app-kit/internal/http";
 import { cspSchema, relayPolicy, sandboxPolicy } from "../sandbox/csp.ts";
 import { relayOriginOf, requestedSandboxOrigin, sandboxOriginAt } from "../sandbox/origins.ts";
 import { proxyPage } from "../sandbox/proxy-page.ts";

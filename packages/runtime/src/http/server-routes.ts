@@ -1,5 +1,5 @@
 import { OrielError, type User } from "@oriel/app-kit";
-import type { ApiEnv } from "@oriel/app-kit/http";
+import type { ApiEnv } from "@oriel/app-kit/internal/http";
 import { Hono } from "hono";
 import type { Catalogue } from "../catalogue/shelf.ts";
 import { ownerIdOf } from "../membership.ts";

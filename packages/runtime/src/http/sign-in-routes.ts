@@ -1,5 +1,6 @@
-import { type Identify, type Logger, OrielError, publicError } from "@oriel/app-kit";
-import { type ApiEnv, originGuard, readJson } from "@oriel/app-kit/http";
+import { type Identify, type Logger, OrielError } from "@oriel/app-kit";
+import { publicError } from "@oriel/app-kit/internal";
+import { type ApiEnv, originGuard, readJson } from "@oriel/app-kit/internal/http";
 import { type Context, Hono } from "hono";
 import { generateCookie, getCookie } from "hono/cookie";
 import { z } from "zod";

@@ -1,5 +1,5 @@
 import { OrielError } from "@oriel/app-kit";
-import { type ApiEnv, readJson } from "@oriel/app-kit/http";
+import { type ApiEnv, readJson } from "@oriel/app-kit/internal/http";
 import { Hono } from "hono";
 import { z } from "zod";
 import type { AttachmentStore } from "../attachments/attachment-store.ts";

@@ -1,6 +1,6 @@
 import { type ContentBlock, isSpecType } from "@modelcontextprotocol/client";
-import { parseInput } from "@oriel/app-kit";
-import { type ApiEnv, readJson } from "@oriel/app-kit/http";
+import { parseInput } from "@oriel/app-kit/internal";
+import { type ApiEnv, readJson } from "@oriel/app-kit/internal/http";
 import { Hono } from "hono";
 import { z } from "zod";
 import { relayedMethod } from "../views/relay.ts";

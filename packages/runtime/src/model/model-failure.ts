@@ -1,4 +1,5 @@
-import { messageOf, OrielError } from "@oriel/app-kit";
+import { OrielError } from "@oriel/app-kit";
+import { messageOf } from "@oriel/app-kit/internal";
 import { APICallError } from "ai";
 import { causesOf, networkReason } from "../network-reason.ts";
 

@@ -1,4 +1,4 @@
-import { traced } from "@oriel/app-kit/operate";
+import { traced } from "@oriel/app-kit/internal/operate";
 import type { LanguageModel } from "ai";
 
 /** The AI SDK's names, where OpenTelemetry has another. */

@@ -1,7 +1,8 @@
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import type { LanguageModelV2, LanguageModelV3 } from "@ai-sdk/provider";
 import { resolveModel as resolveProviderModel } from "@copilotkit/runtime/v2";
-import { OrielError, parseInput } from "@oriel/app-kit";
+import { OrielError } from "@oriel/app-kit";
+import { parseInput } from "@oriel/app-kit/internal";
 import type { LanguageModel } from "ai";
 import { z } from "zod";
 

@@ -7,7 +7,8 @@ import {
   SdkHttpError,
   UnauthorizedError,
 } from "@modelcontextprotocol/client";
-import { messageOf, OrielError } from "@oriel/app-kit";
+import { OrielError } from "@oriel/app-kit";
+import { messageOf } from "@oriel/app-kit/internal";
 import { causesOf, networkReason } from "../network-reason.ts";
 
 const BEFORE_SENDING = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "UND_ERR_CONNECT_TIMEOUT"];

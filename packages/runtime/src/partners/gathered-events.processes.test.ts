@@ -1,4 +1,4 @@
-import { openDatabase } from "@oriel/app-kit/database";
+import { openDatabase } from "@oriel/app-kit/internal/database";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { newSchema, POSTGRES } from "../../../../tests/postgres.ts";
 import { gatheredEvents } from "./gathered-events.ts";

@@ -1,4 +1,4 @@
-import type { Processes } from "@oriel/app-kit/database";
+import type { Processes } from "@oriel/app-kit/internal/database";
 import type { PageEvents } from "../http/page-events.ts";
 import type { PageEvent } from "../wire.ts";
 

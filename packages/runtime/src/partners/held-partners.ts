@@ -1,4 +1,4 @@
-import type { Channel, Processes } from "@oriel/app-kit/database";
+import type { Channel, Processes } from "@oriel/app-kit/internal/database";
 import { digest } from "../digest.ts";
 import type { AttachedServer } from "./attached-server.ts";
 import type { Partner } from "./partner.ts";

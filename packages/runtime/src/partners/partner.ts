@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
-import { messageOf, OrielError, type User } from "@oriel/app-kit";
-import { quoted } from "@oriel/app-kit/untrusted";
+import { OrielError, type User } from "@oriel/app-kit";
+import { messageOf } from "@oriel/app-kit/internal";
+import { quoted } from "@oriel/app-kit/internal/untrusted";
 import { logSetAside } from "../catalogue/set-aside.ts";
 import { ownerIdOf } from "../membership.ts";
 import { networkReason } from "../network-reason.ts";

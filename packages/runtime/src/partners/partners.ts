@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { keyOfUser, type Logger, shuttingDown, type User } from "@oriel/app-kit";
-import type { Channel, Processes } from "@oriel/app-kit/database";
-import { untraced } from "@oriel/app-kit/operate";
+import type { Logger, User } from "@oriel/app-kit";
+import { keyOfUser, shuttingDown } from "@oriel/app-kit/internal";
+import type { Channel, Processes } from "@oriel/app-kit/internal/database";
+import { untraced } from "@oriel/app-kit/internal/operate";
 import { digest } from "../digest.ts";
 import type { Inspector } from "../inspect/inspector.ts";
 import { ownerIdOf } from "../membership.ts";

@@ -1,5 +1,6 @@
 import type { FetchLike } from "@modelcontextprotocol/client";
-import { callable, type User } from "@oriel/app-kit";
+import type { User } from "@oriel/app-kit";
+import { callable } from "@oriel/app-kit/internal";
 import { z } from "zod";
 import { type OAuthOptions, oauthSchema } from "../sign-in/oauth-server.ts";
 import type { AppGrants, AppResource } from "../wire.ts";

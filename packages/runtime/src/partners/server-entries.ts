@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { messageOf, parseInput } from "@oriel/app-kit";
+import { messageOf, parseInput } from "@oriel/app-kit/internal";
 import { type AttachedConfig, type ServerConfig, serverConfigSchema, userCallback } from "./server-config.ts";
 
 /** One server's checked settings. */

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { ownHosts } from "@oriel/app-kit/http";
+import { ownHosts } from "@oriel/app-kit/internal/http";
 import { z } from "zod";
 
 const PLACEHOLDER = "{serverId}";

@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { parseEnv } from "node:util";
-import { type Logger, OrielError, parseInput } from "@oriel/app-kit";
-import { isRecord } from "@oriel/app-kit/untrusted";
+import { type Logger, OrielError } from "@oriel/app-kit";
+import { parseInput } from "@oriel/app-kit/internal";
+import { isRecord } from "@oriel/app-kit/internal/untrusted";
 import { z } from "zod";
 import { SERVER_FIELDS, type Servers, serverConfigSchema } from "../partners/server-config.ts";
 import { serverIdFor } from "./server-id.ts";

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
-import { consoleLogger, type Logger, OrielError } from "@oriel/app-kit";
+import { type Logger, OrielError } from "@oriel/app-kit";
+import { consoleLogger } from "@oriel/app-kit/internal";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import type { Servers } from "../partners/server-config.ts";
 import { editorServers } from "./editor-servers.ts";

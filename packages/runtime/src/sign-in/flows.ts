@@ -3,7 +3,8 @@ import {
   exchangeAuthorization,
   validateAuthorizationResponseIssuer,
 } from "@modelcontextprotocol/client";
-import { OrielError, RateLimit, type User } from "@oriel/app-kit";
+import { OrielError, type User } from "@oriel/app-kit";
+import { RateLimit } from "@oriel/app-kit/internal";
 import { ownerIdOf, userIdOf } from "../membership.ts";
 import { type Authorization, authorize } from "./authorize.ts";
 import { secretsOf } from "./grants.ts";

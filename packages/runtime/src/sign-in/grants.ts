@@ -4,7 +4,7 @@ import type {
   OAuthClientInformationMixed,
   OAuthTokens,
 } from "@modelcontextprotocol/client";
-import { compiledQuery } from "@oriel/app-kit/database";
+import { compiledQuery } from "@oriel/app-kit/internal/database";
 import type { Selectable } from "kysely";
 import { digest } from "../digest.ts";
 import type { Sql } from "../storage/tables.ts";

@@ -1,6 +1,6 @@
 import type { FetchLike } from "@modelcontextprotocol/client";
 import { OrielError } from "@oriel/app-kit";
-import { guardedFetch, isInternalHost, type Network } from "@oriel/app-kit/address-guard";
+import { guardedFetch, isInternalHost, type Network } from "@oriel/app-kit/internal/address-guard";
 
 export const OAUTH_TIMEOUT_MS = 15_000;
 

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { makeFolderFor } from "@oriel/app-kit/database";
+import { makeFolderFor } from "@oriel/app-kit/internal/database";
 
 export const MIN_KEY_LENGTH = 32;
 

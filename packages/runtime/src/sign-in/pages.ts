@@ -1,4 +1,4 @@
-import { renderPage } from "@oriel/app-kit/http";
+import { renderPage } from "@oriel/app-kit/internal/http";
 import { html } from "hono/html";
 
 /** The address holds the code, which has no place in the browser's history. */

@@ -1,6 +1,6 @@
 import { OrielError } from "@oriel/app-kit";
-import { isLoopback } from "@oriel/app-kit/address-guard";
-import { ownHosts } from "@oriel/app-kit/http";
+import { isLoopback } from "@oriel/app-kit/internal/address-guard";
+import { ownHosts } from "@oriel/app-kit/internal/http";
 
 /**
  * The origin to which the partner sends the browser back. A proxy may rewrite Host and hide https, but the Origin of a

@@ -1,5 +1,6 @@
 import { computeScopeUnion, type FetchLike, isStrictScopeSuperset } from "@modelcontextprotocol/client";
-import { shuttingDown, type User } from "@oriel/app-kit";
+import type { User } from "@oriel/app-kit";
+import { shuttingDown } from "@oriel/app-kit/internal";
 import { digest } from "../digest.ts";
 import { ownerIdOf } from "../membership.ts";
 import { signInRequired } from "../partners/failure.ts";

@@ -1,8 +1,9 @@
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { type Logger, messageOf, OrielError } from "@oriel/app-kit";
-import { isPostgres } from "@oriel/app-kit/database";
+import { type Logger, OrielError } from "@oriel/app-kit";
+import { messageOf } from "@oriel/app-kit/internal";
+import { isPostgres } from "@oriel/app-kit/internal/database";
 import type { Sql } from "../storage/tables.ts";
 import { keyFromFile, MIN_KEY_LENGTH, randomSecret } from "./key-file.ts";
 

@@ -1,4 +1,4 @@
-import { runsOnPostgres } from "@oriel/app-kit/database";
+import { runsOnPostgres } from "@oriel/app-kit/internal/database";
 import { type Migration, sql } from "kysely";
 
 /** A view may now have no thread, and any number of calls. SQLite cannot loosen a column, so the table is made anew. */

@@ -1,4 +1,4 @@
-import { bytesType } from "@oriel/app-kit/database";
+import { bytesType } from "@oriel/app-kit/internal/database";
 import type { Migration } from "kysely";
 
 export const attachments: Migration = {

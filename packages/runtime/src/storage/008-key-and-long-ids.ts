@@ -1,4 +1,4 @@
-import { runsOnPostgres } from "@oriel/app-kit/database";
+import { runsOnPostgres } from "@oriel/app-kit/internal/database";
 import { type Migration, sql } from "kysely";
 
 /** The fingerprint of the encryption key, and on PostgreSQL indexes that take an id of any length. */

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "@oriel/app-kit";
-import type { Processes } from "@oriel/app-kit/database";
+import type { Processes } from "@oriel/app-kit/internal/database";
 import { catchError, first, firstValueFrom, of, Subject, timeout } from "rxjs";
 import { isProcessLost, Remote } from "../remote.ts";
 

@@ -1,5 +1,5 @@
 import { EventType } from "@ag-ui/client";
-import { openDatabase } from "@oriel/app-kit/database";
+import { openDatabase } from "@oriel/app-kit/internal/database";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { migrations, type Tables } from "../storage/tables.ts";
 import { Claims } from "./claims.ts";

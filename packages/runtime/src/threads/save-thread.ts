@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Interrupt, Message } from "@ag-ui/client";
-import { compiledQuery } from "@oriel/app-kit/database";
+import { compiledQuery } from "@oriel/app-kit/internal/database";
 import type { Insertable, Updateable } from "kysely";
 import type { Sql, Tables } from "../storage/tables.ts";
 import { threadBusy, threadTaken } from "./thread-errors.ts";

@@ -1,6 +1,6 @@
 import type { Interrupt } from "@ag-ui/client";
 import { OrielError } from "@oriel/app-kit";
-import { compiledQuery } from "@oriel/app-kit/database";
+import { compiledQuery } from "@oriel/app-kit/internal/database";
 import { sql } from "kysely";
 import pLimit from "p-limit";
 import type { Sql } from "../storage/tables.ts";

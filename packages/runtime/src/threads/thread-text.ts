@@ -1,5 +1,5 @@
 import type { Message } from "@ag-ui/client";
-import { sliceText } from "@oriel/app-kit/untrusted";
+import { sliceText } from "@oriel/app-kit/internal/untrusted";
 import { filesOf } from "../attachments/listed-files.ts";
 import { appOf } from "../views/app-activity.ts";
 

@@ -1,5 +1,5 @@
 import { type AGUIEvent, EventType, type ToolCall } from "@ag-ui/client";
-import { traced } from "@oriel/app-kit/operate";
+import { traced } from "@oriel/app-kit/internal/operate";
 import { askToConnect, NeedsPerson } from "../calls/needs-person.ts";
 import type { ToolCalls } from "../calls/tool-calls.ts";
 import { originalArguments } from "../catalogue/assess-tool.ts";

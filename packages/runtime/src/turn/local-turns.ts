@@ -1,5 +1,6 @@
 import { type AGUIEvent, EventType } from "@ag-ui/client";
-import { OpenLimit, shuttingDown, type User } from "@oriel/app-kit";
+import type { User } from "@oriel/app-kit";
+import { OpenLimit, shuttingDown } from "@oriel/app-kit/internal";
 import { concat, EMPTY, from, type Observable, of, switchMap } from "rxjs";
 import { ownerIdOf } from "../membership.ts";
 import { threadBusy } from "../threads/thread-errors.ts";

@@ -1,4 +1,4 @@
-import { isRecord } from "@oriel/app-kit/untrusted";
+import { isRecord } from "@oriel/app-kit/internal/untrusted";
 
 /** A call's arguments, or nothing when they are not one JSON object. */
 export function parseArguments(json: string): Record<string, unknown> | undefined {

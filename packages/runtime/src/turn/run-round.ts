@@ -9,7 +9,7 @@ import {
   transformChunks,
 } from "@ag-ui/client";
 import { OrielError } from "@oriel/app-kit";
-import { traced } from "@oriel/app-kit/operate";
+import { traced } from "@oriel/app-kit/internal/operate";
 import { fromEvent, Observable, takeUntil } from "rxjs";
 import { ModelAgent } from "../model/model-agent.ts";
 import { tracedChat } from "../model/model-span.ts";

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { AbstractAgent, AGUIEvent, RunAgentInput } from "@ag-ui/client";
-import { OpenLimit, publicError, shuttingDown, type User } from "@oriel/app-kit";
+import type { User } from "@oriel/app-kit";
+import { OpenLimit, publicError, shuttingDown } from "@oriel/app-kit/internal";
 import { catchError, concat, defer, EMPTY, finalize, firstValueFrom, mergeAll, type Observable, of, tap } from "rxjs";
 import { KeyedQueue } from "../keyed-queue.ts";
 import { ownerIdOf } from "../membership.ts";

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { AbstractAgent, AGUIEvent, Context, RunAgentInput, RunFinishedEvent, ToolCall } from "@ag-ui/client";
 import type { User } from "@oriel/app-kit";
-import { traced } from "@oriel/app-kit/operate";
+import { traced } from "@oriel/app-kit/internal/operate";
 import type { AttachmentStore } from "../attachments/attachment-store.ts";
 import { contentWithFiles } from "../attachments/file-parts.ts";
 import type { ToolCalls } from "../calls/tool-calls.ts";

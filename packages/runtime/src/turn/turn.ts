@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { type AGUIEvent, EventType, type Message } from "@ag-ui/client";
 import { type Logger, OrielError, type User } from "@oriel/app-kit";
-import type { Processes } from "@oriel/app-kit/database";
+import type { Processes } from "@oriel/app-kit/internal/database";
 import type { Inspector } from "../inspect/inspector.ts";
 import { ownerIdOf } from "../membership.ts";
 import { ModelAgent } from "../model/model-agent.ts";

@@ -1,4 +1,4 @@
-import { type Keeper, keeperOf } from "@oriel/app-kit/operate";
+import { type Keeper, keeperOf } from "@oriel/app-kit/internal/operate";
 import { sql as raw } from "kysely";
 import { ownerIdOf, userIdOf, workspaceIdOf } from "../membership.ts";
 import type { Flow } from "../sign-in/flows.ts";

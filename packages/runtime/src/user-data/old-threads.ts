@@ -1,5 +1,5 @@
-import { lock } from "@oriel/app-kit/database";
-import type { Expiring } from "@oriel/app-kit/operate";
+import { lock } from "@oriel/app-kit/internal/database";
+import type { Expiring } from "@oriel/app-kit/internal/operate";
 import type { ExpressionBuilder } from "kysely";
 import type { Sql, Tables } from "../storage/tables.ts";
 import type { Claims } from "../threads/claims.ts";

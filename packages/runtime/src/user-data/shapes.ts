@@ -1,4 +1,4 @@
-import type { Shape } from "@oriel/app-kit/operate";
+import type { Shape } from "@oriel/app-kit/internal/operate";
 
 /** The chat's tables that have an `owner_id`. What refers to a thread or a view is deleted with it. */
 export const OWNED: Shape[] = [

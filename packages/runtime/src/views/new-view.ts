@@ -1,5 +1,6 @@
 import { hash, randomUUID } from "node:crypto";
-import { canonicalJson, type User } from "@oriel/app-kit";
+import type { User } from "@oriel/app-kit";
+import { canonicalJson } from "@oriel/app-kit/internal";
 import { ownerIdOf } from "../membership.ts";
 import type { AttachedServer } from "../partners/attached-server.ts";
 import type { View } from "./view-store.ts";

@@ -1,4 +1,5 @@
-import { parseInput, type User } from "@oriel/app-kit";
+import type { User } from "@oriel/app-kit";
+import { parseInput } from "@oriel/app-kit/internal";
 import { z } from "zod";
 import { hostContext } from "../calls/host-context.ts";
 import { workspaceOf } from "../membership.ts";

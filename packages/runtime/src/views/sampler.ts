@@ -1,4 +1,5 @@
-import { OrielError, parseInput, RateLimit, type User } from "@oriel/app-kit";
+import { OrielError, type User } from "@oriel/app-kit";
+import { parseInput, RateLimit } from "@oriel/app-kit/internal";
 import { type LanguageModel, type ModelMessage, streamText } from "ai";
 import { z } from "zod";
 import { modelFailure } from "../model/model-failure.ts";

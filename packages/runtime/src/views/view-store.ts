@@ -1,4 +1,4 @@
-import { compiledQuery, runsOnPostgres } from "@oriel/app-kit/database";
+import { compiledQuery, runsOnPostgres } from "@oriel/app-kit/internal/database";
 import { type Insertable, type Selectable, sql } from "kysely";
 import { KeyedQueue } from "../keyed-queue.ts";
 import type { Sql, Tables } from "../storage/tables.ts";

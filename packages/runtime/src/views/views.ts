@@ -1,5 +1,6 @@
-import { type Logger, OrielError, parseInput, RateLimit, type User } from "@oriel/app-kit";
-import type { Processes } from "@oriel/app-kit/database";
+import { type Logger, OrielError, type User } from "@oriel/app-kit";
+import { parseInput, RateLimit } from "@oriel/app-kit/internal";
+import type { Processes } from "@oriel/app-kit/internal/database";
 import { firstValueFrom } from "rxjs";
 import { askToConnect, NeedsPerson } from "../calls/needs-person.ts";
 import type { ToolCalls } from "../calls/tool-calls.ts";

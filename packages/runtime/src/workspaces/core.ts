@@ -1,9 +1,9 @@
 import type { AbstractAgent } from "@ag-ui/client";
 import type { User } from "@oriel/app-kit";
-import type { Database } from "@oriel/app-kit/database";
-import type { ApiEnv } from "@oriel/app-kit/http";
-import type { Keeper } from "@oriel/app-kit/operate";
-import type { SignIn } from "@oriel/app-kit/sign-in";
+import type { Database } from "@oriel/app-kit/internal/database";
+import type { ApiEnv } from "@oriel/app-kit/internal/http";
+import type { Keeper } from "@oriel/app-kit/internal/operate";
+import type { SignIn } from "@oriel/app-kit/internal/sign-in";
 import type { Hono } from "hono";
 import type { AttachmentStore } from "../attachments/attachment-store.ts";
 import type { ApprovalStore } from "../calls/approval-store.ts";

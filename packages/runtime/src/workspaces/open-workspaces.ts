@@ -1,4 +1,4 @@
-import type { ApiEnv } from "@oriel/app-kit/http";
+import type { ApiEnv } from "@oriel/app-kit/internal/http";
 import { Hono } from "hono";
 import { openApps } from "./apps/open-apps.ts";
 import { openBuiltIns } from "./built-in/open-built-ins.ts";

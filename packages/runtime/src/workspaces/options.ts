@@ -1,4 +1,4 @@
-import { parseInput } from "@oriel/app-kit";
+import { parseInput } from "@oriel/app-kit/internal";
 import { z } from "zod";
 import { type AppOptions, appOptions } from "./apps/options.ts";
 import { type BuiltInOptions, builtInOptions } from "./built-in/options.ts";

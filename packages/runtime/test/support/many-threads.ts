@@ -1,4 +1,4 @@
-import { openDatabase } from "@oriel/app-kit/database";
+import { openDatabase } from "@oriel/app-kit/internal/database";
 import { CompiledQuery, sql } from "kysely";
 import { onTestFinished } from "vitest";
 import { migrations, type Tables } from "../../src/storage/tables.ts";

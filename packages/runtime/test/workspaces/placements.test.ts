@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ResourceTemplate } from "@modelcontextprotocol/server";
-import { openDatabase } from "@oriel/app-kit/database";
+import { openDatabase } from "@oriel/app-kit/internal/database";
 import { expect, onTestFinished, test } from "vitest";
 import { migrations, type Tables } from "../../src/storage/tables.ts";
 import { ViewStore } from "../../src/views/view-store.ts";

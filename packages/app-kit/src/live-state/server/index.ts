@@ -1,8 +1,6 @@
 export { nodeWebSocketTransport, streamConnection, unixSocketTransport } from "../consumer/node-transports.ts";
 export { serveUnixSocket, serveWebSocket, type WebSocketServerOptions } from "../provider/node-servers.ts";
 export { type ActionCall, type ActionRequest, LiveTools, type LiveToolsOptions } from "../tools/live-tools.ts";
-export { LiveSession } from "./live-session.ts";
 export { liveState } from "./live-state.ts";
 export type { LiveStateOptions } from "./options.ts";
 export { type DirectSocket, userOfSocket } from "./socket-token.ts";
-export { viewActions } from "./view-actions.ts";

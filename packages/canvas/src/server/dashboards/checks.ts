@@ -1,4 +1,5 @@
-import { OrielError, parseInput } from "@oriel/app-kit";
+import { OrielError } from "@oriel/app-kit";
+import { parseInput } from "@oriel/app-kit/internal";
 import type { z } from "zod";
 import { unknownId } from "../../model/apply-edit.ts";
 import {

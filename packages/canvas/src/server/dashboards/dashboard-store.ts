@@ -1,5 +1,5 @@
 import { OrielError, type User } from "@oriel/app-kit";
-import { lock } from "@oriel/app-kit/database";
+import { lock } from "@oriel/app-kit/internal/database";
 import type { Kysely } from "kysely";
 import type { ActiveFilter, DashboardContent } from "../../model/dashboard.ts";
 import type { History } from "./history.ts";

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Logger } from "@oriel/app-kit";
-import type { Database } from "@oriel/app-kit/database";
+import type { Database } from "@oriel/app-kit/internal/database";
 import type { DataEngine } from "../data/engine.ts";
 import type { Tables } from "./tables.ts";
 

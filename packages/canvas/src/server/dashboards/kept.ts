@@ -1,5 +1,5 @@
-import { lock } from "@oriel/app-kit/database";
-import { type Expiring, type Keeper, keeperOf } from "@oriel/app-kit/operate";
+import { lock } from "@oriel/app-kit/internal/database";
+import { type Expiring, type Keeper, keeperOf } from "@oriel/app-kit/internal/operate";
 import type { ExpressionBuilder, Kysely } from "kysely";
 import type { Tables } from "./tables.ts";
 

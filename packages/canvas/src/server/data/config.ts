@@ -1,4 +1,5 @@
-import { callable, type User } from "@oriel/app-kit";
+import type { User } from "@oriel/app-kit";
+import { callable } from "@oriel/app-kit/internal";
 import type { Pool } from "pg";
 import { z } from "zod";
 import type { ColumnType } from "../../model/data.ts";

@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
-import { type Logger, shuttingDown } from "@oriel/app-kit";
-import { markFailed, traced } from "@oriel/app-kit/operate";
+import type { Logger } from "@oriel/app-kit";
+import { shuttingDown } from "@oriel/app-kit/internal";
+import { markFailed, traced } from "@oriel/app-kit/internal/operate";
 import type { Table } from "../../model/data.ts";
 import { createResultCache } from "./answers.ts";
 import { withBudget } from "./budget.ts";

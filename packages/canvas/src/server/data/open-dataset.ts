@@ -1,4 +1,5 @@
-import { type Logger, messageOf, OrielError, type User } from "@oriel/app-kit";
+import { type Logger, OrielError, type User } from "@oriel/app-kit";
+import { messageOf } from "@oriel/app-kit/internal";
 import type { Dataset, Table } from "../../model/data.ts";
 import { Answers, type ResultCache } from "./answers.ts";
 import { type Budget, untilAborted } from "./budget.ts";

@@ -1,4 +1,5 @@
-import { messageOf, OrielError, parseInput, type User } from "@oriel/app-kit";
+import { OrielError, type User } from "@oriel/app-kit";
+import { messageOf, parseInput } from "@oriel/app-kit/internal";
 import { z } from "zod";
 import { type Filter, filterSchema } from "../../model/query.ts";
 import type { ScopeFunction } from "./config.ts";

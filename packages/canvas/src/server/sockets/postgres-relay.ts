@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
-import { type Logger, messageOf } from "@oriel/app-kit";
+import type { Logger } from "@oriel/app-kit";
+import { messageOf } from "@oriel/app-kit/internal";
 import { createAdapter } from "@socket.io/postgres-adapter";
 import { CompiledQuery, type Kysely, sql as raw } from "kysely";
 import pg from "pg";

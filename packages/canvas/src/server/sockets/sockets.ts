@@ -1,6 +1,7 @@
 import type { Server as HttpServer } from "node:http";
-import { type Logger, OpenLimit, publicError } from "@oriel/app-kit";
-import type { Database } from "@oriel/app-kit/database";
+import type { Logger } from "@oriel/app-kit";
+import { OpenLimit, publicError } from "@oriel/app-kit/internal";
+import type { Database } from "@oriel/app-kit/internal/database";
 import { Server } from "socket.io";
 import type { Tables } from "../dashboards/tables.ts";
 import { holderOf, Tickets } from "./tickets.ts";

@@ -1,5 +1,6 @@
-import { type Logger, publicError } from "@oriel/app-kit";
+import type { Logger } from "@oriel/app-kit";
 import type { ActionContext } from "@oriel/app-kit/actions";
+import { publicError } from "@oriel/app-kit/internal";
 import type { Dashboard, Widget } from "../../model/dashboard.ts";
 import type { TableView, WidgetResult } from "../../model/data.ts";
 import { filtersFor } from "../../model/filters.ts";

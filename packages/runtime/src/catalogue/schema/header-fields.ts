@@ -1,4 +1,4 @@
-import { type Schema, walkSchema } from "@oriel/app-kit/untrusted";
+import { type Schema, walkSchema } from "@oriel/app-kit/internal/untrusted";
 
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 const HEADER_TYPES: unknown[] = ["string", "integer", "boolean"];

@@ -1,4 +1,4 @@
-import { clipped, isPattern, type Schema } from "@oriel/app-kit/untrusted";
+import { clipped, isPattern, type Schema } from "@oriel/app-kit/internal/untrusted";
 import { keyword, type Shape, type TypeName, typeOfValue, valuesOf } from "./shapes.ts";
 
 const MAX_ENUM = 500;

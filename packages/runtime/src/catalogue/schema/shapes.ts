@@ -1,4 +1,4 @@
-import { entriesOf, isRecord, listOf, referencesIn, type Schema } from "@oriel/app-kit/untrusted";
+import { entriesOf, isRecord, listOf, referencesIn, type Schema } from "@oriel/app-kit/internal/untrusted";
 
 const TYPES = ["string", "number", "integer", "boolean", "object", "array", "null"] as const;
 export type TypeName = (typeof TYPES)[number];

@@ -1,4 +1,4 @@
-import { listOf, type Schema } from "@oriel/app-kit/untrusted";
+import { listOf, type Schema } from "@oriel/app-kit/internal/untrusted";
 
 const NULL = { type: "null" };
 const FLAT_VALUES = ["string", "number", "boolean", "object"].map((type) => ({ type }));

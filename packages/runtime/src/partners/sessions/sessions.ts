@@ -1,6 +1,7 @@
 import type { JSONRPCMessage } from "@modelcontextprotocol/client";
-import { keyOfUser, type Logger, type User } from "@oriel/app-kit";
-import type { Channel, Processes } from "@oriel/app-kit/database";
+import type { Logger, User } from "@oriel/app-kit";
+import { keyOfUser } from "@oriel/app-kit/internal";
+import type { Channel, Processes } from "@oriel/app-kit/internal/database";
 import { digest } from "../../digest.ts";
 import { ownerIdOf, packUser } from "../../membership.ts";
 import type { Credential } from "../../sign-in/sign-ins.ts";

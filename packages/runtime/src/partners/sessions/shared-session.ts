@@ -1,5 +1,5 @@
 import type { JSONRPCMessage } from "@modelcontextprotocol/client";
-import { RateLimit } from "@oriel/app-kit";
+import { RateLimit } from "@oriel/app-kit/internal";
 import type { GuardedTransport } from "../transports/guarded-transport.ts";
 import { SessionTransport } from "./session-transport.ts";
 

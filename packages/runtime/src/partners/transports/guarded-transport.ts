@@ -1,5 +1,5 @@
 import type { JSONRPCMessage, JSONRPCRequest, Transport, TransportSendOptions } from "@modelcontextprotocol/client";
-import { RateLimit } from "@oriel/app-kit";
+import { RateLimit } from "@oriel/app-kit/internal";
 import { PartnerFault } from "../failure.ts";
 import { Screen } from "./screen.ts";
 import type { Secrets } from "./secrets.ts";

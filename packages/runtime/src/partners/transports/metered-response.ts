@@ -1,4 +1,4 @@
-import type { HttpAnswer } from "@oriel/app-kit/http";
+import type { HttpAnswer } from "@oriel/app-kit/internal/http";
 import type { Meter } from "./meter.ts";
 
 /** A `Response` whose bytes pass a meter. It builds a web stream only for a reader who asks for one. */

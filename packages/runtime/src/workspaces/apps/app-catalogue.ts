@@ -1,7 +1,8 @@
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { type Logger, messageOf, OrielError } from "@oriel/app-kit";
-import { quoted } from "@oriel/app-kit/untrusted";
+import { type Logger, OrielError } from "@oriel/app-kit";
+import { messageOf } from "@oriel/app-kit/internal";
+import { quoted } from "@oriel/app-kit/internal/untrusted";
 import { parse } from "yaml";
 import { type AppManifest, type CatalogueEntry, readServerJson } from "./server-json.ts";
 

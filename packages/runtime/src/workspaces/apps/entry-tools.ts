@@ -1,5 +1,5 @@
 import type { User } from "@oriel/app-kit";
-import { clipped } from "@oriel/app-kit/untrusted";
+import { clipped } from "@oriel/app-kit/internal/untrusted";
 import { ownerIdOf } from "../../membership.ts";
 import type { AttachedServer } from "../../partners/attached-server.ts";
 import type { PartnerTool } from "../../partners/partner-tool.ts";

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { OrielError, type User } from "@oriel/app-kit";
-import { lock } from "@oriel/app-kit/database";
+import { lock } from "@oriel/app-kit/internal/database";
 import { sql as raw } from "kysely";
 import { ownerIdIn } from "../../membership.ts";
 import { recordIntent } from "../lifecycle/intents.ts";

@@ -1,4 +1,4 @@
-import { type ApiEnv, readJson } from "@oriel/app-kit/http";
+import { type ApiEnv, readJson } from "@oriel/app-kit/internal/http";
 import type { Hono } from "hono";
 import { z } from "zod";
 import { readParams } from "../../http/params.ts";

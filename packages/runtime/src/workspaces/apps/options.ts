@@ -1,5 +1,5 @@
-import { callable } from "@oriel/app-kit";
-import type { Network } from "@oriel/app-kit/address-guard";
+import { callable } from "@oriel/app-kit/internal";
+import type { Network } from "@oriel/app-kit/internal/address-guard";
 import { z } from "zod";
 import type { CatalogueSource } from "./app-catalogue.ts";
 

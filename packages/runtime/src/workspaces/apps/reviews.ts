@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { OrielError, RateLimit, type User } from "@oriel/app-kit";
+import { OrielError, type User } from "@oriel/app-kit";
+import { RateLimit } from "@oriel/app-kit/internal";
 import { digest } from "../../digest.ts";
 import type { AttachedConfig } from "../../partners/server-config.ts";
 import type { AppReview, ReviewRequest } from "../../wire.ts";

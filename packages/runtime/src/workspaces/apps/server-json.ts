@@ -1,4 +1,4 @@
-import { clipped } from "@oriel/app-kit/untrusted";
+import { clipped } from "@oriel/app-kit/internal/untrusted";
 import { z } from "zod";
 import { type ServerConfig, serverConfigSchema, serverIdSchema } from "../../partners/server-config.ts";
 import { serverIdFor } from "../../servers-file/server-id.ts";

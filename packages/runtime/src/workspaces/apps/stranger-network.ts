@@ -1,6 +1,6 @@
 import type { FetchLike } from "@modelcontextprotocol/client";
 import { OrielError } from "@oriel/app-kit";
-import { checkedAddresses, type Network, pinningFetch } from "@oriel/app-kit/address-guard";
+import { checkedAddresses, type Network, pinningFetch } from "@oriel/app-kit/internal/address-guard";
 import { matchesAny } from "../../glob.ts";
 import { PartnerFault } from "../../partners/failure.ts";
 

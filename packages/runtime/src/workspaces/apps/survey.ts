@@ -1,5 +1,5 @@
 import { OrielError, type User } from "@oriel/app-kit";
-import { clipped } from "@oriel/app-kit/untrusted";
+import { clipped } from "@oriel/app-kit/internal/untrusted";
 import type { AttachedServer } from "../../partners/attached-server.ts";
 import type { Connection } from "../../partners/connection.ts";
 import { isSignInRequired, requestFailure } from "../../partners/failure.ts";

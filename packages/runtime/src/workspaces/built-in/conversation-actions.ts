@@ -1,6 +1,6 @@
 import type { User } from "@oriel/app-kit";
 import { defineAction } from "@oriel/app-kit/actions";
-import { sliceText } from "@oriel/app-kit/untrusted";
+import { sliceText } from "@oriel/app-kit/internal/untrusted";
 import { z } from "zod";
 import { line, listQuery, threadIdSchema } from "../../http/params.ts";
 import { ownerIdOf } from "../../membership.ts";

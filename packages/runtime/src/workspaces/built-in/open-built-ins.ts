@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 import type { User } from "@oriel/app-kit";
-import type { ApiEnv } from "@oriel/app-kit/http";
+import type { ApiEnv } from "@oriel/app-kit/internal/http";
 import { type Actions, createLocalApp, type LocalAppOptions } from "@oriel/app-kit/server";
 import type { Hono } from "hono";
 import { workspaceOf } from "../../membership.ts";

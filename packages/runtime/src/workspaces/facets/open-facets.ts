@@ -1,4 +1,4 @@
-import type { ApiEnv } from "@oriel/app-kit/http";
+import type { ApiEnv } from "@oriel/app-kit/internal/http";
 import type { Hono } from "hono";
 import { privateJson } from "../../http/responses.ts";
 import { ownerIdIn, ownerIdOf, workspaceIdOf } from "../../membership.ts";

@@ -1,5 +1,5 @@
 import type { Client, ReadResourceResult } from "@modelcontextprotocol/client";
-import { clipped } from "@oriel/app-kit/untrusted";
+import { clipped } from "@oriel/app-kit/internal/untrusted";
 import { z } from "zod";
 import { MAX_LIST_PAGES } from "../../catalogue/lister.ts";
 import type { SetAside } from "../../catalogue/set-aside.ts";

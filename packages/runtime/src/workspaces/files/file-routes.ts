@@ -1,4 +1,4 @@
-import type { ApiEnv } from "@oriel/app-kit/http";
+import type { ApiEnv } from "@oriel/app-kit/internal/http";
 import { Hono } from "hono";
 import { line, readParams } from "../../http/params.ts";
 import { readFile } from "../../http/read-file.ts";

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { randomUUID } from "node:crypto";
 import { OrielError, type User } from "@oriel/app-kit";
-import { lock } from "@oriel/app-kit/database";
+import { lock } from "@oriel/app-kit/internal/database";
 import { type Selectable, type SqlBool, sql } from "kysely";
 import { signedTypeOf } from "../../attachments/file-type.ts";
 import { holdsAll, termsOf } from "../../threads/thread-directory.ts";

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { ElicitRequestFormParams } from "@modelcontextprotocol/server";
 import type { User } from "@oriel/app-kit";
-import { quoted } from "@oriel/app-kit/untrusted";
+import { quoted } from "@oriel/app-kit/internal/untrusted";
 import { z } from "zod";
 import { digest } from "../../digest.ts";
 import { ownerIdOf } from "../../membership.ts";

@@ -1,6 +1,6 @@
 import { SKILLS_EXTENSION_ID } from "@modelcontextprotocol/client/ext/skills";
 import { createMcpHandler, isLegacyRequest, Server } from "@modelcontextprotocol/server";
-import { type ApiEnv, readJson } from "@oriel/app-kit/http";
+import { type ApiEnv, readJson } from "@oriel/app-kit/internal/http";
 import type { Context } from "hono";
 import { z } from "zod";
 import { APP_MIME_TYPE, UI_EXTENSION } from "../../partners/connection.ts";

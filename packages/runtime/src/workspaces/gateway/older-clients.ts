@@ -9,7 +9,7 @@ import {
   WebStandardStreamableHTTPServerTransport,
 } from "@modelcontextprotocol/server";
 import { OrielError, type User } from "@oriel/app-kit";
-import type { Channel } from "@oriel/app-kit/database";
+import type { Channel } from "@oriel/app-kit/internal/database";
 import { digest } from "../../digest.ts";
 import { ownerIdOf, packUser, unpackUser } from "../../membership.ts";
 import type { Sealer } from "../../sign-in/vault.ts";

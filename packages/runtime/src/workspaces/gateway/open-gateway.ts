@@ -1,6 +1,6 @@
 import { wizardRoutes } from "@oriel/app-kit/connect";
-import type { ApiEnv } from "@oriel/app-kit/http";
-import { openSignIn } from "@oriel/app-kit/sign-in";
+import type { ApiEnv } from "@oriel/app-kit/internal/http";
+import { openSignIn } from "@oriel/app-kit/internal/sign-in";
 import type { Context, Hono } from "hono";
 import { appNotFound } from "../apps/reviews.ts";
 import type { BuiltInOptions } from "../built-in/options.ts";

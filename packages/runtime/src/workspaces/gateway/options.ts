@@ -1,4 +1,4 @@
-import { type SignInOptions, signInSchema } from "@oriel/app-kit/sign-in";
+import { type SignInOptions, signInSchema } from "@oriel/app-kit/internal/sign-in";
 import { z } from "zod";
 
 export interface GatewaySettings {

@@ -8,7 +8,7 @@ import {
   type Server,
   type ServerContext,
 } from "@modelcontextprotocol/server";
-import { quoted } from "@oriel/app-kit/untrusted";
+import { quoted } from "@oriel/app-kit/internal/untrusted";
 import { NeedsPerson } from "../../calls/needs-person.ts";
 import type { CallRequest } from "../../calls/tool-calls.ts";
 import { isSignInRequired, requestFailure } from "../../partners/failure.ts";

@@ -1,4 +1,4 @@
-import { quoted } from "@oriel/app-kit/untrusted";
+import { quoted } from "@oriel/app-kit/internal/untrusted";
 import type { SetAside } from "../../catalogue/set-aside.ts";
 import { LIFECYCLE } from "../../partners/extensions.ts";
 import type { PartnerTool } from "../../partners/partner-tool.ts";

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { User } from "@oriel/app-kit";
-import { lock } from "@oriel/app-kit/database";
+import { lock } from "@oriel/app-kit/internal/database";
 import { sql as raw } from "kysely";
 import { bigintsAsText, inWorkspace, ownerIdOf, type Workspace } from "../../membership.ts";
 import type { Vault } from "../../sign-in/vault.ts";

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { User } from "@oriel/app-kit";
-import { lock } from "@oriel/app-kit/database";
+import { lock } from "@oriel/app-kit/internal/database";
 import type { Installer } from "../apps/installer.ts";
 import type { Installs } from "../apps/installs.ts";
 import type { Core } from "../core.ts";

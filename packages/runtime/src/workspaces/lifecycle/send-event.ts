@@ -1,5 +1,5 @@
 import type { User } from "@oriel/app-kit";
-import { clipped } from "@oriel/app-kit/untrusted";
+import { clipped } from "@oriel/app-kit/internal/untrusted";
 import { logSetAside } from "../../catalogue/set-aside.ts";
 import type { AttachedServer } from "../../partners/attached-server.ts";
 import { LIFECYCLE } from "../../partners/extensions.ts";

@@ -1,5 +1,6 @@
-import { OrielError, parseInput, type User } from "@oriel/app-kit";
-import { type ApiEnv, readJson } from "@oriel/app-kit/http";
+import { OrielError, type User } from "@oriel/app-kit";
+import { parseInput } from "@oriel/app-kit/internal";
+import { type ApiEnv, readJson } from "@oriel/app-kit/internal/http";
 import { Hono } from "hono";
 import { z } from "zod";
 import { readParams } from "../../http/params.ts";

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { OrielError, type User } from "@oriel/app-kit";
-import { lock as lockKey } from "@oriel/app-kit/database";
+import { lock as lockKey } from "@oriel/app-kit/internal/database";
 import type { Workspace } from "../../membership.ts";
 import type { Person, Role } from "../../wire.ts";
 import type { WorkspaceSql } from "../storage/tables.ts";

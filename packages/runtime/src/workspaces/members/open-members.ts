@@ -1,4 +1,4 @@
-import type { ApiEnv } from "@oriel/app-kit/http";
+import type { ApiEnv } from "@oriel/app-kit/internal/http";
 import type { Hono, MiddlewareHandler } from "hono";
 import type { Core } from "../core.ts";
 import type { ParsedWorkspacesOptions } from "../options.ts";

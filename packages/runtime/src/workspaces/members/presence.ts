@@ -1,5 +1,5 @@
 import type { User } from "@oriel/app-kit";
-import type { Channel } from "@oriel/app-kit/database";
+import type { Channel } from "@oriel/app-kit/internal/database";
 import type { Context } from "hono";
 import { ownerIdOf, workspaceOf } from "../../membership.ts";
 import type { Core } from "../core.ts";

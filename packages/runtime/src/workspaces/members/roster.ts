@@ -1,4 +1,5 @@
-import { checkedUser, OrielError, type User } from "@oriel/app-kit";
+import { OrielError, type User } from "@oriel/app-kit";
+import { checkedUser } from "@oriel/app-kit/internal";
 import { digest } from "../../digest.ts";
 import { userIdOf, type Workspace, workspaceIdOf } from "../../membership.ts";
 import type { Role } from "../../wire.ts";

@@ -1,6 +1,6 @@
 import type { User } from "@oriel/app-kit";
-import type { Channel } from "@oriel/app-kit/database";
-import type { ApiEnv } from "@oriel/app-kit/http";
+import type { Channel } from "@oriel/app-kit/internal/database";
+import type { ApiEnv } from "@oriel/app-kit/internal/http";
 import type { Context } from "hono";
 import { KeyedQueue } from "../../keyed-queue.ts";
 import { everybodyIn, inWorkspace, ownerIdIn, ownerIdOf, type Workspace, workspaceOf } from "../../membership.ts";

@@ -1,5 +1,5 @@
 import { OrielError, type User } from "@oriel/app-kit";
-import { type ApiEnv, readJson } from "@oriel/app-kit/http";
+import { type ApiEnv, readJson } from "@oriel/app-kit/internal/http";
 import { Hono } from "hono";
 import { z } from "zod";
 import { privateJson } from "../../http/responses.ts";

@@ -1,5 +1,6 @@
 import { inspect } from "node:util";
-import { checkedUser, type Logger, type User } from "@oriel/app-kit";
+import type { Logger, User } from "@oriel/app-kit";
+import { checkedUser } from "@oriel/app-kit/internal";
 import { ownerIdOf } from "../../membership.ts";
 import { requireWorkspace } from "../members/access.ts";
 import type { Spaces } from "../members/spaces.ts";

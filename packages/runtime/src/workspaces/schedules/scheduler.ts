@@ -1,6 +1,7 @@
-import { publicError, type User } from "@oriel/app-kit";
-import type { Channel } from "@oriel/app-kit/database";
-import { untraced } from "@oriel/app-kit/operate";
+import type { User } from "@oriel/app-kit";
+import { publicError } from "@oriel/app-kit/internal";
+import type { Channel } from "@oriel/app-kit/internal/database";
+import { untraced } from "@oriel/app-kit/internal/operate";
 import { KeyedQueue } from "../../keyed-queue.ts";
 import { unlessAborted } from "../../turn/unless-aborted.ts";
 import type { Core } from "../core.ts";

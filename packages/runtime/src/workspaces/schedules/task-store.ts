@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { OrielError, type User } from "@oriel/app-kit";
-import { lock } from "@oriel/app-kit/database";
+import { lock } from "@oriel/app-kit/internal/database";
 import { requireWorkspace } from "../members/access.ts";
 import type { WorkspaceSql } from "../storage/tables.ts";
 import type { Owners } from "./owners.ts";

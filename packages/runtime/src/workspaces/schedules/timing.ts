@@ -1,4 +1,5 @@
-import { messageOf, OrielError } from "@oriel/app-kit";
+import { OrielError } from "@oriel/app-kit";
+import { messageOf } from "@oriel/app-kit/internal";
 import { Cron, CronPattern } from "croner";
 import type { TaskRow } from "./tables.ts";
 

@@ -1,4 +1,4 @@
-import { bytesType } from "@oriel/app-kit/database";
+import { bytesType } from "@oriel/app-kit/internal/database";
 import type { ColumnDefinitionBuilder, Migration } from "kysely";
 
 const required = (column: ColumnDefinitionBuilder) => column.notNull();

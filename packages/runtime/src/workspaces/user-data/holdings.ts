@@ -1,4 +1,4 @@
-import type { Holding } from "@oriel/app-kit/operate";
+import type { Holding } from "@oriel/app-kit/internal/operate";
 
 /** What is one user's in the workspaces' tables, and is deleted with them. */
 export const ownHoldings = (userId: string): Holding[] => [

@@ -1,4 +1,4 @@
-import { type Keeper, keeperOf } from "@oriel/app-kit/operate";
+import { type Keeper, keeperOf } from "@oriel/app-kit/internal/operate";
 import { sql as raw } from "kysely";
 import { everybodyIn, userIdOf } from "../../membership.ts";
 import type { Core } from "../core.ts";

@@ -1,4 +1,5 @@
-import { consoleLogger, type Logger, parseInput } from "@oriel/app-kit";
+import type { Logger } from "@oriel/app-kit";
+import { consoleLogger, parseInput } from "@oriel/app-kit/internal";
 import { withBudget } from "../budget.ts";
 import { type DatasetConfig, datasetsSchema } from "../config.ts";
 import { quoted } from "../errors.ts";

@@ -1,5 +1,6 @@
 import { parse } from "node:path";
-import { consoleLogger, OrielError } from "@oriel/app-kit";
+import { OrielError } from "@oriel/app-kit";
+import { consoleLogger } from "@oriel/app-kit/internal";
 import { withBudget } from "../budget.ts";
 import type { DatasetConfig, FileConfig } from "../config.ts";
 import { listOf } from "../errors.ts";

@@ -1,6 +1,6 @@
 import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
-import { messageOf } from "@oriel/app-kit";
+import { messageOf } from "@oriel/app-kit/internal";
 import pLimit from "p-limit";
 import type { FileConfig } from "../config.ts";
 import type { DuckDb } from "../duckdb/duckdb.ts";

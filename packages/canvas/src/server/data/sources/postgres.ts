@@ -1,4 +1,5 @@
-import { type Logger, messageOf } from "@oriel/app-kit";
+import type { Logger } from "@oriel/app-kit";
+import { messageOf } from "@oriel/app-kit/internal";
 import pLimit from "p-limit";
 import pg from "pg";
 import { type Budget, onAbort, untilAborted } from "../budget.ts";

@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
-import { type Logger, messageOf, OrielError, type User } from "@oriel/app-kit";
+import { type Logger, OrielError, type User } from "@oriel/app-kit";
+import { messageOf } from "@oriel/app-kit/internal";
 import type { ColumnConfig } from "../config.ts";
 import { listOf, quoted } from "../errors.ts";
 import type { Field } from "../sql/fields.ts";

@@ -1,0 +1,2 @@
+export { LiveSession } from "./live-session.ts";
+export { viewActions } from "./view-actions.ts";
