@@ -1,5 +1,5 @@
 import type { User } from "@oriel/app-kit";
-import type { WorkspaceSummary } from "./wire.ts";
+import type { WorkspaceSummary } from "./wire/index.ts";
 
 /** A workspace as one of its members has it. */
 export interface Workspace extends WorkspaceSummary {

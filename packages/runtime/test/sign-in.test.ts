@@ -4,7 +4,7 @@ import { SSEServerTransport } from "@modelcontextprotocol/sdk/server/sse.js";
 import express from "express";
 import { describe, expect, test, vi } from "vitest";
 import { ON_POSTGRES } from "../../../tests/postgres.ts";
-import { GATHER_MS } from "../src/partners/gathered-events.ts";
+import { GATHER_MS } from "../src/http/gathered-events.ts";
 import { call, startHost } from "./support/host.ts";
 import { begin, hostOf, oauthPartner, signIn } from "./support/oauth-partner.ts";
 import { text } from "./support/partners.ts";

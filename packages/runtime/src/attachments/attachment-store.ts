@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Sql } from "../storage/tables.ts";
 import type { ThreadKey } from "../threads/thread-store.ts";
-import type { Attachment } from "../wire.ts";
+import type { Attachment } from "../wire/index.ts";
 
 const UNSENT_MAX_AGE_MS = 24 * 3_600_000;
 const MAX_UNSENT = 50;

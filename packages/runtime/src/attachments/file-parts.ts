@@ -1,9 +1,9 @@
 import type { Message, UserMessage } from "@ag-ui/client";
-import { bounded } from "../model-text.ts";
+import { bounded } from "../common/model-text.ts";
 import { noticeOf } from "../threads/events.ts";
 import { splitTurns } from "../threads/split-turns.ts";
 import type { ThreadKey } from "../threads/thread-store.ts";
-import type { Attachment } from "../wire.ts";
+import type { Attachment } from "../wire/index.ts";
 import type { AttachmentStore } from "./attachment-store.ts";
 import { TEXT_TYPE } from "./file-type.ts";
 import { filesOf } from "./listed-files.ts";

@@ -3,7 +3,7 @@ import { OrielError } from "@oriel/app-kit";
 import { parseInput } from "@oriel/app-kit/internal";
 import { z } from "zod";
 import type { ThreadKey } from "../threads/thread-store.ts";
-import type { Attachment } from "../wire.ts";
+import type { Attachment } from "../wire/index.ts";
 import type { AttachmentStore } from "./attachment-store.ts";
 
 const MAX_FILES = 10;

@@ -1,11 +1,11 @@
 import type { User } from "@oriel/app-kit";
-import { digest } from "../digest.ts";
+import { digest } from "../common/digest.ts";
 import { ownerIdOf } from "../membership.ts";
 import type { AttachedServer } from "../partners/attached-server.ts";
-import type { Audience, PartnerTool } from "../partners/partner-tool.ts";
 import type { ThreadContext } from "../partners/partners.ts";
+import type { Audience, PartnerTool } from "../partners/tools/partner-tool.ts";
 import type { Sql } from "../storage/tables.ts";
-import type { RememberedApproval } from "../wire.ts";
+import type { RememberedApproval } from "../wire/index.ts";
 
 /** What an approval is for. A yes to an app's button is no yes to the model. */
 export interface ApprovalSubject extends ThreadContext {

@@ -1,6 +1,6 @@
 import type { Logger } from "@oriel/app-kit";
-import type { Caller } from "../partners/policy.ts";
-import type { Approval } from "../wire.ts";
+import type { Caller } from "../partners/tools/policy.ts";
+import type { Approval } from "../wire/index.ts";
 
 /** One attempt to call a partner's tool. It holds neither arguments nor results, which may be private. */
 export interface AuditEntry {

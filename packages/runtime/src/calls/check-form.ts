@@ -1,7 +1,7 @@
 import type { ElicitRequestFormParams } from "@modelcontextprotocol/client";
 import { parseInput } from "@oriel/app-kit/internal";
 import { z } from "zod";
-import type { InputAnswer } from "../wire.ts";
+import type { InputAnswer } from "../wire/index.ts";
 
 type Content = NonNullable<InputAnswer["content"]>;
 

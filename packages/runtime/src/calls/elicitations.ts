@@ -8,9 +8,9 @@ import {
 import { type Logger, OrielError, type User } from "@oriel/app-kit";
 import type { Channel, Processes } from "@oriel/app-kit/internal/database";
 import { firstValueFrom } from "rxjs";
+import { Remote } from "../common/remote.ts";
 import { ownerIdOf } from "../membership.ts";
-import { Remote } from "../remote.ts";
-import type { InputAnswer, InputAsk } from "../wire.ts";
+import type { InputAnswer, InputAsk } from "../wire/index.ts";
 import { checkForm } from "./check-form.ts";
 
 const WAIT_MS = 15 * 60_000;

@@ -1,7 +1,7 @@
 import { OrielError } from "@oriel/app-kit";
 import type { AttachedServer } from "../partners/attached-server.ts";
 import { isSignInRequired } from "../partners/failure.ts";
-import type { ApprovalAsk, ConnectAsk } from "../wire.ts";
+import type { ApprovalAsk, ConnectAsk } from "../wire/index.ts";
 
 /** The call has not run, and can once the person has answered. */
 export class NeedsPerson extends OrielError {

@@ -11,9 +11,9 @@ import {
 import { OrielError } from "@oriel/app-kit";
 import { withTrace } from "@oriel/app-kit/internal/operate";
 import { clipped } from "@oriel/app-kit/internal/untrusted";
-import type { Connection } from "../partners/connection.ts";
+import type { Connection } from "../partners/connections/connection.ts";
+import type { Elicit } from "../partners/connections/open-calls.ts";
 import { withOutcome } from "../partners/failure.ts";
-import type { Elicit } from "../partners/open-calls.ts";
 
 /** The SDK's timer would go on while a person fills in a form, so we keep our own. */
 const NO_TIMEOUT_MS = 2 ** 31 - 1;

@@ -1,4 +1,4 @@
-import type { Audience } from "../partners/partner-tool.ts";
+import type { Audience } from "../partners/tools/partner-tool.ts";
 
 export interface CallTables {
   oriel_approvals: {

@@ -3,7 +3,7 @@ import type { RequestOptions } from "@modelcontextprotocol/client";
 import { type Skill, SkillsClient } from "@modelcontextprotocol/client/ext/skills";
 import { quoted } from "@oriel/app-kit/internal/untrusted";
 import { describeFailure } from "../partners/failure.ts";
-import type { PartnerTool } from "../partners/partner-tool.ts";
+import type { PartnerTool } from "../partners/tools/partner-tool.ts";
 import type { ListingClient } from "./listing-client.ts";
 import type { SetAside } from "./set-aside.ts";
 import { readToolPages, type ToolPages } from "./tool-pages.ts";

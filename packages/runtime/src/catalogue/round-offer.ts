@@ -1,12 +1,12 @@
 import type { Context, Message, Tool } from "@ag-ui/client";
 import type { User } from "@oriel/app-kit";
 import type { AttachedServer, OfferedTool } from "../partners/attached-server.ts";
-import { openToolbox, type Toolbox } from "../partners/toolbox.ts";
 import { countSkills, instructionsContext, MAX_LISTED_SKILLS, skillsContext } from "./guidance.ts";
 import { searchTool } from "./search-tool.ts";
 import { type Catalogue, SEARCH_TOOL, type Shelves, SKILL_TOOL } from "./shelf.ts";
 import { skillTool } from "./skill-tool.ts";
 import { type ThreadUse, threadUse } from "./thread-use.ts";
+import { openToolbox, type Toolbox } from "./toolbox.ts";
 
 /** OpenAI takes no more than 128 tools. The characters are about a quarter of a 200,000-token window. */
 const REQUEST = { tools: 128, characters: 200_000 };

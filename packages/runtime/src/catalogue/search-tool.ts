@@ -2,11 +2,11 @@ import { OrielError } from "@oriel/app-kit";
 import { parseInput } from "@oriel/app-kit/internal";
 import { quoted } from "@oriel/app-kit/internal/untrusted";
 import { z } from "zod";
-import type { OwnTool } from "../partners/own-tool.ts";
-import type { Toolbox } from "../partners/toolbox.ts";
 import { skillLine } from "./guidance.ts";
+import type { OwnTool } from "./own-tool.ts";
 import { fairShare, SKILLS, search, TOOLS } from "./search.ts";
 import { SEARCH_TOOL, type Shelves } from "./shelf.ts";
+import type { Toolbox } from "./toolbox.ts";
 
 const PLACES = { loaded: 8, named: 20, skills: 4 };
 const MAX_QUERY = 500;

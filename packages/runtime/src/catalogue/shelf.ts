@@ -1,7 +1,7 @@
 import type { Logger } from "@oriel/app-kit";
 import type { AttachedServer } from "../partners/attached-server.ts";
-import type { PartnerTool } from "../partners/partner-tool.ts";
-import { modelToolName } from "../partners/tool-name.ts";
+import type { PartnerTool } from "../partners/tools/partner-tool.ts";
+import { modelToolName } from "../partners/tools/tool-name.ts";
 import type { Offer } from "./assess-tool.ts";
 import { type Guidance, guidanceOf } from "./lister.ts";
 import { logSetAside } from "./set-aside.ts";

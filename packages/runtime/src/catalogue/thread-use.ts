@@ -1,6 +1,6 @@
 import type { Message } from "@ag-ui/client";
 import { callsOf } from "../threads/transcript.ts";
-import type { ToolResultMetadata } from "../wire.ts";
+import type { ToolResultMetadata } from "../wire/index.ts";
 
 /** What a thread has used of the catalogue. It is read from the transcript, so it survives a restart and follows a rewind. */
 export interface ThreadUse {

@@ -3,7 +3,7 @@ import { setImmediate as yieldToOthers } from "node:timers/promises";
 import type { RequestOptions } from "@modelcontextprotocol/client";
 import { isDeeperThan, isRecord } from "@oriel/app-kit/internal/untrusted";
 import { z } from "zod";
-import { type PartnerTool, readTool } from "../partners/partner-tool.ts";
+import { type PartnerTool, readTool } from "../partners/tools/partner-tool.ts";
 import { MAX_EMPTY_PAGES } from "../partners/transports/screen.ts";
 import { assessTool, MAX_LEVELS } from "./assess-tool.ts";
 import type { ListingClient } from "./listing-client.ts";

@@ -1,7 +1,7 @@
 import type { Client } from "@modelcontextprotocol/client";
 import pLimit from "p-limit";
-import { APP_MIME_TYPE, UI_EXTENSION } from "../partners/connection.ts";
-import type { PartnerTool } from "../partners/partner-tool.ts";
+import { APP_MIME_TYPE, UI_EXTENSION } from "../partners/connections/connection.ts";
+import type { PartnerTool } from "../partners/tools/partner-tool.ts";
 import { type AppPage, readAppPage, resourceFailure } from "../views/app-resource.ts";
 import { checkCsp } from "./check-csp.ts";
 import { type PageNeeds, pageNeeds } from "./page-needs.ts";

@@ -1,4 +1,4 @@
-import { networkReason } from "../network-reason.ts";
+import { networkReason } from "../common/network-reason.ts";
 import { describeFailure } from "../partners/failure.ts";
 import { type Finding, fault, note, type Stage, stage } from "./report.ts";
 import type { Visit } from "./visit.ts";

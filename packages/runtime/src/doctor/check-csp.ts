@@ -1,5 +1,5 @@
 import { cspSchema, DOMAIN_LISTS, MAX_DOMAINS, parseSource, sandboxPolicy } from "../sandbox/csp.ts";
-import type { AppCsp } from "../wire.ts";
+import type { AppCsp } from "../wire/index.ts";
 import type { App } from "./check-apps.ts";
 import type { Directive, Load } from "./page-needs.ts";
 import { type Finding, fault, ifAny, note, warning } from "./report.ts";

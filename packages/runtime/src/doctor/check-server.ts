@@ -1,5 +1,5 @@
 import { parseInput } from "@oriel/app-kit/internal";
-import { serverConfigSchema } from "../partners/server-config.ts";
+import { serverConfigSchema } from "../partners/config/server-config.ts";
 import { checkApps } from "./check-apps.ts";
 import { checkConnection, failureOf } from "./check-connection.ts";
 import { checkSignIn } from "./check-sign-in.ts";

@@ -1,4 +1,4 @@
-import type { PartnerTool } from "../partners/partner-tool.ts";
+import type { PartnerTool } from "../partners/tools/partner-tool.ts";
 import { MAX_MESSAGE_BYTES } from "../partners/transports/meter.ts";
 import type { App } from "./check-apps.ts";
 import { ifAny, type Stage, stage, warning } from "./report.ts";

@@ -1,8 +1,8 @@
 import { assessTool } from "../catalogue/assess-tool.ts";
-import type { Connection } from "../partners/connection.ts";
-import type { PartnerTool } from "../partners/partner-tool.ts";
-import { createPolicy } from "../partners/policy.ts";
-import { modelToolName } from "../partners/tool-name.ts";
+import type { Connection } from "../partners/connections/connection.ts";
+import type { PartnerTool } from "../partners/tools/partner-tool.ts";
+import { createPolicy } from "../partners/tools/policy.ts";
+import { modelToolName } from "../partners/tools/tool-name.ts";
 import { counted, type Finding, fault, ifAny, note, type Stage, skipped, stage, warning } from "./report.ts";
 import type { Endpoint } from "./visit.ts";
 

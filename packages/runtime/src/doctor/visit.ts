@@ -1,8 +1,8 @@
 import type { FetchLike } from "@modelcontextprotocol/client";
+import { unlessAborted } from "../common/unless-aborted.ts";
 import { tapTransport } from "../inspect/tap-transport.ts";
-import { Connection } from "../partners/connection.ts";
+import { Connection } from "../partners/connections/connection.ts";
 import { type Challenge, challengeOf } from "../sign-in/challenges.ts";
-import { unlessAborted } from "../turn/unless-aborted.ts";
 
 export type Endpoint =
   | { url: string; type?: "http" | "sse"; headers?: Record<string, string> }

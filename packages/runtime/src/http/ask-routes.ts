@@ -3,7 +3,7 @@ import { Hono } from "hono";
 import { z } from "zod";
 import type { ApprovalStore } from "../calls/approval-store.ts";
 import type { Elicitations } from "../calls/elicitations.ts";
-import type { InputAnswer } from "../wire.ts";
+import type { InputAnswer } from "../wire/index.ts";
 import { queriedThreadId } from "./params.ts";
 import { privateJson } from "./responses.ts";
 

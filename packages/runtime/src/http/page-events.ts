@@ -4,7 +4,7 @@ import type { Channel, Processes } from "@oriel/app-kit/internal/database";
 import type { Context } from "hono";
 import { type SSEStreamingApi, streamSSE } from "hono/streaming";
 import { everybodyIn, ownerIdOf, workspaceOf } from "../membership.ts";
-import type { PageEvent } from "../wire.ts";
+import type { PageEvent } from "../wire/index.ts";
 
 /** Proxies drop a stream that stays silent for a minute or so. */
 const KEEP_ALIVE_MS = 25_000;

@@ -1,7 +1,7 @@
 import type { User } from "@oriel/app-kit";
+import { STILL_CONNECTING, type Toolbox } from "../catalogue/toolbox.ts";
 import type { AttachedServer } from "../partners/attached-server.ts";
-import { STILL_CONNECTING, type Toolbox } from "../partners/toolbox.ts";
-import type { EntryPoint, ServerSummary } from "../wire.ts";
+import type { EntryPoint, ServerSummary } from "../wire/index.ts";
 
 export function entryPointsOf(servers: AttachedServer[], user: User): EntryPoint[] {
   return servers.flatMap((server) =>

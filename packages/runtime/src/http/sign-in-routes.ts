@@ -4,7 +4,7 @@ import { type ApiEnv, originGuard, readJson } from "@oriel/app-kit/internal/http
 import { type Context, Hono } from "hono";
 import { generateCookie, getCookie } from "hono/cookie";
 import { z } from "zod";
-import { digest } from "../digest.ts";
+import { digest } from "../common/digest.ts";
 import { ownerIdOf } from "../membership.ts";
 import type { Partners } from "../partners/partners.ts";
 import { clientMetadata } from "../sign-in/clients.ts";
@@ -14,7 +14,7 @@ import { confirmPage, connectedPage, failurePage } from "../sign-in/pages.ts";
 import { returnOrigin } from "../sign-in/return-origin.ts";
 import type { SignIns } from "../sign-in/sign-ins.ts";
 import type { ThreadRuns } from "../turn/thread-runs.ts";
-import type { SignInStart } from "../wire.ts";
+import type { SignInStart } from "../wire/index.ts";
 import { queriedThreadId, threadIdSchema } from "./params.ts";
 import { privateJson } from "./responses.ts";
 

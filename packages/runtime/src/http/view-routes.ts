@@ -7,7 +7,7 @@ import { relayedMethod } from "../views/relay.ts";
 import type { ViewOpener } from "../views/view-opener.ts";
 import type { StoredView } from "../views/view-store.ts";
 import type { Views } from "../views/views.ts";
-import type { OpenPlacement, OpenView, ViewFailureReport, ViewRequest, ViewState } from "../wire.ts";
+import type { OpenPlacement, OpenView, ViewFailureReport, ViewRequest, ViewState } from "../wire/index.ts";
 import { threadIdSchema } from "./params.ts";
 import { inertFile, privateJson } from "./responses.ts";
 

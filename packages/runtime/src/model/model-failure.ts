@@ -1,7 +1,7 @@
 import { OrielError } from "@oriel/app-kit";
 import { messageOf } from "@oriel/app-kit/internal";
 import { APICallError } from "ai";
-import { causesOf, networkReason } from "../network-reason.ts";
+import { causesOf, networkReason } from "../common/network-reason.ts";
 
 /** Providers share no code for this, so it is told by their words. */
 const TOO_LONG =

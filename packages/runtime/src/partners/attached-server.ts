@@ -1,8 +1,8 @@
 import type { ShelvedTool } from "../catalogue/shelf.ts";
+import type { AttachedConfig, SamplingLimits, ServerConfig, Terms } from "./config/server-config.ts";
 import type { Partner } from "./partner.ts";
-import type { PartnerTool } from "./partner-tool.ts";
-import { type Caller, createPolicy, type Policy, toolRefused } from "./policy.ts";
-import type { AttachedConfig, SamplingLimits, ServerConfig, Terms } from "./server-config.ts";
+import type { PartnerTool } from "./tools/partner-tool.ts";
+import { type Caller, createPolicy, type Policy, toolRefused } from "./tools/policy.ts";
 
 const DEFAULT_TIMEOUT_MS = 60_000;
 const DEFAULT_CALLS_PER_MINUTE = 6000;

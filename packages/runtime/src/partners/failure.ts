@@ -9,7 +9,7 @@ import {
 } from "@modelcontextprotocol/client";
 import { OrielError } from "@oriel/app-kit";
 import { messageOf } from "@oriel/app-kit/internal";
-import { causesOf, networkReason } from "../network-reason.ts";
+import { causesOf, networkReason } from "../common/network-reason.ts";
 
 const BEFORE_SENDING = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "UND_ERR_CONNECT_TIMEOUT"];
 /** Node's `fetch` gives up after five silent minutes, whatever `timeoutMs` says. */

@@ -1,8 +1,8 @@
 import type { Channel, Processes } from "@oriel/app-kit/internal/database";
-import { digest } from "../digest.ts";
+import { digest } from "../common/digest.ts";
 import type { AttachedServer } from "./attached-server.ts";
+import type { ServerEntry } from "./config/server-entries.ts";
 import type { Partner } from "./partner.ts";
-import type { ServerEntry } from "./server-entries.ts";
 import type { Farewells, KnownReach } from "./sessions/farewells.ts";
 import type { SessionFilter } from "./sessions/session-store.ts";
 

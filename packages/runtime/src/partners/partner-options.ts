@@ -1,10 +1,10 @@
 import type { Logger, User } from "@oriel/app-kit";
 import type { Inspector } from "../inspect/inspector.ts";
 import type { Credential } from "../sign-in/sign-ins.ts";
-import type { PageEvent } from "../wire.ts";
-import type { ConnectionEvents } from "./connection.ts";
-import type { ProcessLimit } from "./process-limit.ts";
-import type { ServerConfig } from "./server-config.ts";
+import type { PageEvent } from "../wire/index.ts";
+import type { ServerConfig } from "./config/server-config.ts";
+import type { ConnectionEvents } from "./connections/connection.ts";
+import type { ProcessLimit } from "./connections/process-limit.ts";
 import type { SessionScope } from "./sessions/sessions.ts";
 
 export interface PartnerOptions extends Pick<ConnectionEvents, "extensions"> {

@@ -3,13 +3,15 @@ import { OrielError, type User } from "@oriel/app-kit";
 import { messageOf } from "@oriel/app-kit/internal";
 import { quoted } from "@oriel/app-kit/internal/untrusted";
 import { logSetAside } from "../catalogue/set-aside.ts";
+import { networkReason } from "../common/network-reason.ts";
 import { ownerIdOf } from "../membership.ts";
-import { networkReason } from "../network-reason.ts";
 import type { Credential } from "../sign-in/sign-ins.ts";
-import type { ListName, PageEvent } from "../wire.ts";
-import { Connection } from "./connection.ts";
-import { ConnectionPool } from "./connection-pool.ts";
-import type { Dialect } from "./dialect.ts";
+import type { ListName, PageEvent } from "../wire/index.ts";
+import { Connection } from "./connections/connection.ts";
+import { ConnectionPool } from "./connections/connection-pool.ts";
+import type { Dialect } from "./connections/dialect.ts";
+import { NoProcessFree } from "./connections/process-limit.ts";
+import { shortWait } from "./connections/time-limit.ts";
 import {
   describeFailure,
   isRefusal,
@@ -23,10 +25,8 @@ import {
 } from "./failure.ts";
 import { Health } from "./health.ts";
 import type { PartnerOptions } from "./partner-options.ts";
-import type { PartnerTool } from "./partner-tool.ts";
-import { NoProcessFree } from "./process-limit.ts";
 import type { Handshake } from "./sessions/session-store.ts";
-import { shortWait } from "./time-limit.ts";
+import type { PartnerTool } from "./tools/partner-tool.ts";
 
 const LIST_MAX_AGE_MS = 60_000;
 

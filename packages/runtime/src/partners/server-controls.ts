@@ -1,7 +1,7 @@
 import { OrielError } from "@oriel/app-kit";
 import { parseInput } from "@oriel/app-kit/internal";
+import { type ServerConfig, serversSchema } from "./config/server-config.ts";
 import type { Partners } from "./partners.ts";
-import { type ServerConfig, serversSchema } from "./server-config.ts";
 
 /**
  * Changes the servers of every thread while the runtime runs. `add` and `remove` hold in this process alone, and are

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { AppCsp, AppGrants } from "../wire.ts";
+import type { AppCsp, AppGrants } from "../wire/index.ts";
 
 /** Keeps the policy within the header limits of common proxies. */
 export const MAX_DOMAINS = 32;

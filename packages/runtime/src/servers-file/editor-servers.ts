@@ -5,7 +5,7 @@ import { type Logger, OrielError } from "@oriel/app-kit";
 import { parseInput } from "@oriel/app-kit/internal";
 import { isRecord } from "@oriel/app-kit/internal/untrusted";
 import { z } from "zod";
-import { SERVER_FIELDS, type Servers, serverConfigSchema } from "../partners/server-config.ts";
+import { SERVER_FIELDS, type Servers, serverConfigSchema } from "../partners/config/server-config.ts";
 import { serverIdFor } from "./server-id.ts";
 import { expand } from "./variables.ts";
 

@@ -3,7 +3,7 @@ import { basename, dirname, resolve } from "node:path";
 import { type Logger, OrielError } from "@oriel/app-kit";
 import { consoleLogger } from "@oriel/app-kit/internal";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
-import type { Servers } from "../partners/server-config.ts";
+import type { Servers } from "../partners/config/server-config.ts";
 import { editorServers } from "./editor-servers.ts";
 
 const EDITOR_FOLDERS = [".vscode", ".cursor"];

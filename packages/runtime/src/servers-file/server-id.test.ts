@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { serverIdSchema } from "../partners/server-config.ts";
+import { serverIdSchema } from "../partners/config/server-config.ts";
 import { serverIdFor } from "./server-id.ts";
 
 test.each([

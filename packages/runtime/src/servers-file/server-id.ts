@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { MAX_ID_LENGTH, serverIdSchema } from "../partners/server-config.ts";
+import { MAX_ID_LENGTH, serverIdSchema } from "../partners/config/server-config.ts";
 
 const HASH_LENGTH = 6;
 

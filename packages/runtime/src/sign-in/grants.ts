@@ -6,7 +6,7 @@ import type {
 } from "@modelcontextprotocol/client";
 import { compiledQuery } from "@oriel/app-kit/internal/database";
 import type { Selectable } from "kysely";
-import { digest } from "../digest.ts";
+import { digest } from "../common/digest.ts";
 import type { Sql } from "../storage/tables.ts";
 import type { OAuthServer } from "./oauth-server.ts";
 import type { SignInTables } from "./tables.ts";

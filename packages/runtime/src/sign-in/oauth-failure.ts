@@ -5,7 +5,7 @@ import {
   RegistrationRejectedError,
 } from "@modelcontextprotocol/client";
 import { OrielError } from "@oriel/app-kit";
-import { causesOf, networkReason } from "../network-reason.ts";
+import { causesOf, networkReason } from "../common/network-reason.ts";
 
 /** Of the SDK's messages, these hold nothing that a server wrote. */
 const PLAIN_MESSAGES: Array<[start: string, reason: string]> = [

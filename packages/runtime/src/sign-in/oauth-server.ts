@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { AttachedConfig } from "../partners/server-config.ts";
+import type { AttachedConfig } from "../partners/config/server-config.ts";
 
 export interface OAuthOptions {
   /** A client that you registered with the partner. */

@@ -1,4 +1,4 @@
-import { digest } from "../digest.ts";
+import { digest } from "../common/digest.ts";
 import type { Sql } from "../storage/tables.ts";
 import type { Sealer } from "./vault.ts";
 

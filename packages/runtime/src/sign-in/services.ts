@@ -1,6 +1,6 @@
 import type { Logger } from "@oriel/app-kit";
 import type { Sql } from "../storage/tables.ts";
-import type { PageEvent } from "../wire.ts";
+import type { PageEvent } from "../wire/index.ts";
 import { Challenges } from "./challenges.ts";
 import { Clients } from "./clients.ts";
 import type { Flow } from "./flows.ts";

@@ -1,8 +1,8 @@
 import type { User } from "@oriel/app-kit";
+import type { OwnTool } from "../catalogue/own-tool.ts";
+import type { Toolbox } from "../catalogue/toolbox.ts";
 import type { AttachedServer } from "../partners/attached-server.ts";
 import { signInRequired } from "../partners/failure.ts";
-import type { OwnTool } from "../partners/own-tool.ts";
-import type { Toolbox } from "../partners/toolbox.ts";
 
 /** Stands in for the tools of a server that lists none until the user has signed in. */
 export function addSignInTool({ own }: Pick<Toolbox, "own">, server: AttachedServer, user: User): void {

@@ -1,11 +1,11 @@
 import { computeScopeUnion, type FetchLike, isStrictScopeSuperset } from "@modelcontextprotocol/client";
 import type { User } from "@oriel/app-kit";
 import { shuttingDown } from "@oriel/app-kit/internal";
-import { digest } from "../digest.ts";
+import { digest } from "../common/digest.ts";
 import { ownerIdOf } from "../membership.ts";
+import type { ServerConfig } from "../partners/config/server-config.ts";
 import { signInRequired } from "../partners/failure.ts";
-import type { ServerConfig } from "../partners/server-config.ts";
-import type { ServerSummary } from "../wire.ts";
+import type { ServerSummary } from "../wire/index.ts";
 import { challengeOf } from "./challenges.ts";
 import { withCurrentSecret } from "./clients.ts";
 import { Flows } from "./flows.ts";

@@ -1,6 +1,6 @@
 import { type AGUIEvent, EventType } from "@ag-ui/client";
 import { z } from "zod";
-import type { Answers, Ask } from "../wire.ts";
+import type { Answers, Ask } from "../wire/index.ts";
 import type { Transcript } from "./transcript.ts";
 
 const ASK_ACTIVITY = "oriel-ask";

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "@oriel/app-kit";
 import type { Processes } from "@oriel/app-kit/internal/database";
 import { catchError, first, firstValueFrom, of, Subject, timeout } from "rxjs";
-import { isProcessLost, Remote } from "../remote.ts";
+import { isProcessLost, Remote } from "../common/remote.ts";
 
 /** A process that lives and does not answer in this time is taken to be running still. */
 const ANSWER_MS = 2000;

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { type AGUIEvent, EventType, type Message } from "@ag-ui/client";
-import type { Notice, ToolResultMetadata } from "../wire.ts";
+import type { Notice, ToolResultMetadata } from "../wire/index.ts";
 import { askEvent, asksOf, parkedCallIds, parksCall } from "./asks.ts";
 import type { StoredThread } from "./thread-store.ts";
 import { Transcript } from "./transcript.ts";

@@ -1,6 +1,6 @@
 import { type AGUIEvent, EventType } from "@ag-ui/client";
 import { concatMap, from, mergeAll, type OperatorFunction } from "rxjs";
-import type { AppContext, ThreadInfo } from "../wire.ts";
+import type { AppContext, ThreadInfo } from "../wire/index.ts";
 import { PAGE_MESSAGES } from "./thread-store.ts";
 
 /**

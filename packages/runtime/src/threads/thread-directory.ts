@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { type Expression, type SqlBool, sql } from "kysely";
 import type { Sql } from "../storage/tables.ts";
-import type { ThreadList } from "../wire.ts";
+import type { ThreadList } from "../wire/index.ts";
 import { type ThreadKey, threadNotFound } from "./thread-store.ts";
 import { excerptOf, fold, oneLine, wordsOf } from "./thread-text.ts";
 

@@ -4,7 +4,7 @@ import { compiledQuery } from "@oriel/app-kit/internal/database";
 import { sql } from "kysely";
 import pLimit from "p-limit";
 import type { Sql } from "../storage/tables.ts";
-import type { MessagePage } from "../wire.ts";
+import type { MessagePage } from "../wire/index.ts";
 import type { Claims } from "./claims.ts";
 import { type Alongside, saveThread, type ThreadChanges, type Writer } from "./save-thread.ts";
 import { threadBusy } from "./thread-errors.ts";

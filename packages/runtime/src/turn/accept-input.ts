@@ -8,7 +8,7 @@ import type { Alongside } from "../threads/save-thread.ts";
 import { type ThreadKey, threadNotFound } from "../threads/thread-store.ts";
 import type { Transcript } from "../threads/transcript.ts";
 import type { ViewStore } from "../views/view-store.ts";
-import type { Answers, AppMessageMetadata, Rewind } from "../wire.ts";
+import type { Answers, AppMessageMetadata, Rewind } from "../wire/index.ts";
 import { forgetDropped, rewind } from "./rewind.ts";
 
 /** An app's name comes from our record of its view, never from the browser. */

@@ -3,22 +3,22 @@ import { traced } from "@oriel/app-kit/internal/operate";
 import { askToConnect, NeedsPerson } from "../calls/needs-person.ts";
 import type { ToolCalls } from "../calls/tool-calls.ts";
 import { originalArguments } from "../catalogue/assess-tool.ts";
+import type { OwnTool } from "../catalogue/own-tool.ts";
 import { CheckFailed } from "../catalogue/schema-checks.ts";
-import { resultText } from "../model-text.ts";
+import { type Toolbox, unavailableText } from "../catalogue/toolbox.ts";
+import { resultText } from "../common/model-text.ts";
+import { unlessAborted } from "../common/unless-aborted.ts";
 import type { OfferedTool } from "../partners/attached-server.ts";
 import { requestFailure } from "../partners/failure.ts";
-import type { OwnTool } from "../partners/own-tool.ts";
 import type { ThreadContext } from "../partners/partners.ts";
-import { type Toolbox, unavailableText } from "../partners/toolbox.ts";
 import { askEvent } from "../threads/asks.ts";
 import { resultEvent } from "../threads/events.ts";
 import type { RunLog } from "../threads/run-log.ts";
 import { appActivityEvent } from "../views/app-activity.ts";
 import type { CallView, CallViews } from "../views/call-views.ts";
 import { failureText } from "../views/view-reports.ts";
-import type { Ask, ToolProgress, ToolResultMetadata } from "../wire.ts";
+import type { Ask, ToolProgress, ToolResultMetadata } from "../wire/index.ts";
 import { parseArguments } from "./parse-arguments.ts";
-import { unlessAborted } from "./unless-aborted.ts";
 
 const LISTED_ALTERNATIVES = 30;
 

@@ -2,12 +2,12 @@ import { randomUUID } from "node:crypto";
 import { type AGUIEvent, EventType, type ToolCallStartEvent } from "@ag-ui/client";
 import type { User } from "@oriel/app-kit";
 import { originalArguments } from "../catalogue/assess-tool.ts";
-import type { Toolbox } from "../partners/toolbox.ts";
+import type { Toolbox } from "../catalogue/toolbox.ts";
 import { adoptSnapshot } from "../threads/adopt-snapshot.ts";
 import { closingEvents } from "../threads/open-spans.ts";
 import type { RunLog } from "../threads/run-log.ts";
 import type { CallViews } from "../views/call-views.ts";
-import type { ToolCallMetadata } from "../wire.ts";
+import type { ToolCallMetadata } from "../wire/index.ts";
 import { parseArguments } from "./parse-arguments.ts";
 
 interface RoundContext {

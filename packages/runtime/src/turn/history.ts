@@ -1,5 +1,5 @@
 import type { Message, ToolCall, ToolMessage, UserMessage } from "@ag-ui/client";
-import type { AppMessageMetadata } from "../wire.ts";
+import type { AppMessageMetadata } from "../wire/index.ts";
 import { parseArguments } from "./parse-arguments.ts";
 
 /** An agent parses the arguments of earlier calls, so those that were cut off or broken would fail every later turn. */

@@ -1,11 +1,11 @@
 import type { Context } from "@ag-ui/client";
 import type { User } from "@oriel/app-kit";
+import { bounded } from "../common/model-text.ts";
 import { ownerIdOf } from "../membership.ts";
-import { bounded } from "../model-text.ts";
 import type { AttachedServer } from "../partners/attached-server.ts";
 import { appReport, MAX_CONTEXT_CHARACTERS } from "../views/view-reports.ts";
 import type { ViewStore } from "../views/view-store.ts";
-import type { OpenApp } from "../wire.ts";
+import type { OpenApp } from "../wire/index.ts";
 
 /**
  * The app on screen beside the chat, and what the model is told of it. A view that is not the caller's, or whose app

@@ -8,7 +8,7 @@ import type { ThreadKey } from "../threads/thread-store.ts";
 import { callsOf, type Transcript } from "../threads/transcript.ts";
 import { appOf } from "../views/app-activity.ts";
 import { dropViewCalls } from "../views/view-store.ts";
-import type { Rewind } from "../wire.ts";
+import type { Rewind } from "../wire/index.ts";
 
 export const rewindSchema = z.union(
   [z.strictObject({ from: z.string() }), z.strictObject({ after: z.string() })],

@@ -11,9 +11,9 @@ import {
 import { OrielError } from "@oriel/app-kit";
 import { traced } from "@oriel/app-kit/internal/operate";
 import { fromEvent, Observable, takeUntil } from "rxjs";
+import { networkReason } from "../common/network-reason.ts";
 import { ModelAgent } from "../model/model-agent.ts";
 import { tracedChat } from "../model/model-span.ts";
-import { networkReason } from "../network-reason.ts";
 
 function agentFailure(cause: unknown): OrielError {
   if (OrielError.isInstance(cause)) return cause;

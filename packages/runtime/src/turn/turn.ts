@@ -11,7 +11,7 @@ import { closingEvents } from "../threads/open-spans.ts";
 import { RunLog } from "../threads/run-log.ts";
 import { isThreadBusy } from "../threads/thread-errors.ts";
 import { type ThreadStore, threadNotFound } from "../threads/thread-store.ts";
-import type { Notice } from "../wire.ts";
+import type { Notice } from "../wire/index.ts";
 import { acceptInput } from "./accept-input.ts";
 import { type LoopRun, type LoopServices, runToolLoop } from "./tool-loop.ts";
 

@@ -1,5 +1,5 @@
 import { type AGUIEvent, EventType, type Message } from "@ag-ui/client";
-import type { AppActivity } from "../wire.ts";
+import type { AppActivity } from "../wire/index.ts";
 import type { View, ViewStore } from "./view-store.ts";
 
 const APP_ACTIVITY = "mcp-apps";

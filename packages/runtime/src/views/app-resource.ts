@@ -3,10 +3,10 @@ import type { Client } from "@modelcontextprotocol/client";
 import { OrielError, type User } from "@oriel/app-kit";
 import { z } from "zod";
 import type { AttachedServer } from "../partners/attached-server.ts";
-import { APP_MIME_TYPE } from "../partners/connection.ts";
+import { APP_MIME_TYPE } from "../partners/connections/connection.ts";
 import { requestFailure } from "../partners/failure.ts";
 import { cspSchema } from "../sandbox/csp.ts";
-import type { AppFailure, AppResource } from "../wire.ts";
+import type { AppFailure, AppResource } from "../wire/index.ts";
 import type { View } from "./view-store.ts";
 
 /** Long enough for a page that was read ahead to be fetched, and short enough for a new version to show at once. */

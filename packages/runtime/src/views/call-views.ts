@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { ToolCall } from "@ag-ui/client";
 import type { OfferedTool } from "../partners/attached-server.ts";
 import type { ThreadContext } from "../partners/partners.ts";
-import type { AppFailure, ViewCall } from "../wire.ts";
+import type { AppFailure, ViewCall } from "../wire/index.ts";
 import { readAppResource, resourceFailure } from "./app-resource.ts";
 import { newView } from "./new-view.ts";
 import type { View, ViewStore } from "./view-store.ts";

@@ -1,6 +1,6 @@
 import type { Context } from "@ag-ui/client";
-import { bounded } from "../model-text.ts";
-import type { AppFailure } from "../wire.ts";
+import { bounded } from "../common/model-text.ts";
+import type { AppFailure } from "../wire/index.ts";
 import type { ViewStore } from "./view-store.ts";
 
 export const MAX_CONTEXT_CHARACTERS = 8000;

@@ -1,8 +1,8 @@
 import { compiledQuery, runsOnPostgres } from "@oriel/app-kit/internal/database";
 import { type Insertable, type Selectable, sql } from "kysely";
-import { KeyedQueue } from "../keyed-queue.ts";
+import { KeyedQueue } from "../common/keyed-queue.ts";
 import type { Sql, Tables } from "../storage/tables.ts";
-import type { AppContext, AppFailure, ViewCall, ViewState } from "../wire.ts";
+import type { AppContext, AppFailure, ViewCall, ViewState } from "../wire/index.ts";
 
 /** Our record of one app. Every request of that app is checked against it. */
 export interface View {

@@ -4,12 +4,12 @@ import type { Processes } from "@oriel/app-kit/internal/database";
 import { firstValueFrom } from "rxjs";
 import { askToConnect, NeedsPerson } from "../calls/needs-person.ts";
 import type { ToolCalls } from "../calls/tool-calls.ts";
+import { bounded, contentText } from "../common/model-text.ts";
+import { Remote } from "../common/remote.ts";
 import { ownerIdOf, workspaceOf } from "../membership.ts";
-import { bounded, contentText } from "../model-text.ts";
 import type { AttachedServer } from "../partners/attached-server.ts";
 import { requestFailure } from "../partners/failure.ts";
 import type { Partners } from "../partners/partners.ts";
-import { Remote } from "../remote.ts";
 import { sandboxOriginOf } from "../sandbox/origins.ts";
 import type { ThreadStore } from "../threads/thread-store.ts";
 import type {
@@ -22,7 +22,7 @@ import type {
   ViewRequest,
   ViewResponse,
   ViewState,
-} from "../wire.ts";
+} from "../wire/index.ts";
 import { readAppResource, resourceFailure } from "./app-resource.ts";
 import { callParams, PARAMS, readToolName, relay } from "./relay.ts";
 import type { Sampler } from "./sampler.ts";

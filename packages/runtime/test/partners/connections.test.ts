@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { Connection } from "../../src/partners/connection.ts";
+import { Connection } from "../../src/partners/connections/connection.ts";
 import { startHost } from "../support/host.ts";
 import { ask, eventually, reaches, toolNames } from "../support/partner-checks.ts";
 import { modernPartner, serverWith, sessionPartner, text } from "../support/partners.ts";

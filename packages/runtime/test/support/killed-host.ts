@@ -1,4 +1,4 @@
-import { Connection } from "../../src/partners/connection.ts";
+import { Connection } from "../../src/partners/connections/connection.ts";
 
 // Starts the stdio server that its arguments name, prints the ids of that process and its child, and waits to be killed.
 const [command = "", ...args] = process.argv.slice(2);

@@ -1,7 +1,7 @@
 import { html } from "hono/html";
+import { renderPage } from "../../http/page.ts";
 import type { User } from "../../user.ts";
 import { isLoopback } from "../addresses.ts";
-import { renderPage } from "../page.ts";
 import { redirectHost } from "./client-metadata.ts";
 
 interface Consent {

@@ -1,6 +1,6 @@
 import type { Tool } from "@modelcontextprotocol/client";
 import { clipped, isRecord, listOf, type Schema } from "@oriel/app-kit/internal/untrusted";
-import { hashedName } from "../../partners/tool-name.ts";
+import { hashedName } from "../../partners/tools/tool-name.ts";
 import { constraintsOf, samplesOf } from "./keywords.ts";
 import {
   fieldsOf,

@@ -1,12 +1,12 @@
 import type { User } from "@oriel/app-kit";
 import pLimit from "p-limit";
-import { digest } from "../../digest.ts";
+import { digest } from "../../common/digest.ts";
 import { unpackUser } from "../../membership.ts";
 import type { SignIns } from "../../sign-in/sign-ins.ts";
-import { GOODBYE_TIMEOUT_MS } from "../connection.ts";
-import type { ServerEntry } from "../server-entries.ts";
-import { within } from "../time-limit.ts";
-import { createTransport } from "../transport.ts";
+import type { ServerEntry } from "../config/server-entries.ts";
+import { GOODBYE_TIMEOUT_MS } from "../connections/connection.ts";
+import { within } from "../connections/time-limit.ts";
+import { createTransport } from "../transports/create-transport.ts";
 import { Secrets } from "../transports/secrets.ts";
 import type { SessionFilter, SessionSecrets, StoredSession } from "./session-store.ts";
 import type { SessionTransport } from "./session-transport.ts";

@@ -1,7 +1,7 @@
 import type { User } from "@oriel/app-kit";
 import { ownerIdOf } from "../../membership.ts";
 import type { AttachedServer } from "../attached-server.ts";
-import { shortWait } from "../time-limit.ts";
+import { shortWait } from "../connections/time-limit.ts";
 import type { Sessions } from "./sessions.ts";
 
 /**

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { InitializeResult } from "@modelcontextprotocol/client";
-import { digest } from "../../digest.ts";
+import { digest } from "../../common/digest.ts";
 import type { Sealer } from "../../sign-in/vault.ts";
 import type { Sql } from "../../storage/tables.ts";
 import type { SessionTables } from "./tables.ts";

@@ -2,14 +2,14 @@ import type { JSONRPCMessage } from "@modelcontextprotocol/client";
 import type { Logger, User } from "@oriel/app-kit";
 import { keyOfUser } from "@oriel/app-kit/internal";
 import type { Channel, Processes } from "@oriel/app-kit/internal/database";
-import { digest } from "../../digest.ts";
+import { digest } from "../../common/digest.ts";
 import { ownerIdOf, packUser } from "../../membership.ts";
 import type { Credential } from "../../sign-in/sign-ins.ts";
 import type { Sealer } from "../../sign-in/vault.ts";
 import type { Sql } from "../../storage/tables.ts";
-import type { Connection } from "../connection.ts";
+import type { ServerEntry } from "../config/server-entries.ts";
+import type { Connection } from "../connections/connection.ts";
 import { isSessionUnusable, unavailable } from "../failure.ts";
-import type { ServerEntry } from "../server-entries.ts";
 import { type Handshake, type SessionFilter, SessionStore, type StoredSession } from "./session-store.ts";
 import type { SharedSession } from "./shared-session.ts";
 

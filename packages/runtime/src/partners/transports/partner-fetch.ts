@@ -2,7 +2,7 @@ import { Readable } from "node:stream";
 import type { FetchLike } from "@modelcontextprotocol/client";
 import { messageOf } from "@oriel/app-kit/internal";
 import { type HttpAnswer, sendRequest } from "@oriel/app-kit/internal/http";
-import { unlessAborted } from "../../turn/unless-aborted.ts";
+import { unlessAborted } from "../../common/unless-aborted.ts";
 import { isSignInRequired, PartnerFault } from "../failure.ts";
 import { Meter } from "./meter.ts";
 import { meteredResponse } from "./metered-response.ts";

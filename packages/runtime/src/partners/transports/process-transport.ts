@@ -6,8 +6,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type JSONRPCMessage, ReadBuffer, serializeMessage, type Transport } from "@modelcontextprotocol/client";
 import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
 import spawn from "cross-spawn";
+import type { ProcessConfig } from "../config/server-config.ts";
 import { PartnerFault } from "../failure.ts";
-import type { ProcessConfig } from "../server-config.ts";
 import { Meter } from "./meter.ts";
 
 const IS_WINDOWS = process.platform === "win32";

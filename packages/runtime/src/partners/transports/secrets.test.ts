@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { ServerConfig } from "../server-config.ts";
+import type { ServerConfig } from "../config/server-config.ts";
 import { Secrets } from "./secrets.ts";
 
 const KEY = "k3y-0123456789";

@@ -1,4 +1,4 @@
-import type { ServerConfig } from "../server-config.ts";
+import type { ServerConfig } from "../config/server-config.ts";
 
 const HIDDEN = "[hidden]";
 const SECRET_NAME = /(key|token|secret|pass(word|wd)?|auth(orization)?|cookie|credentials?|sig(nature)?|(\b|_)pat)$/i;

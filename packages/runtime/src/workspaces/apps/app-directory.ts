@@ -1,7 +1,7 @@
 import type { User } from "@oriel/app-kit";
 import { workspaceOf } from "../../membership.ts";
-import type { ServerEntry } from "../../partners/server-entries.ts";
-import type { InstalledApp, OpenPlacement } from "../../wire.ts";
+import type { ServerEntry } from "../../partners/config/server-entries.ts";
+import type { InstalledApp, OpenPlacement } from "../../wire/index.ts";
 import { discoverEntryTools, entryPlacements, knownEntryTools } from "./entry-tools.ts";
 import type { AppServices, Installs, WorkspaceApp } from "./installs.ts";
 import { byPriority, compareText, type Placement } from "./placements.ts";

@@ -1,8 +1,8 @@
 import type { User } from "@oriel/app-kit";
 import { workspaceOf } from "../../membership.ts";
-import type { AttachedConfig, Terms } from "../../partners/server-config.ts";
-import type { ServerEntry } from "../../partners/server-entries.ts";
-import type { AppResource, InstalledApp } from "../../wire.ts";
+import type { AttachedConfig, Terms } from "../../partners/config/server-config.ts";
+import type { ServerEntry } from "../../partners/config/server-entries.ts";
+import type { AppResource, InstalledApp } from "../../wire/index.ts";
 import type { Core } from "../core.ts";
 import type { Spaces } from "../members/spaces.ts";
 import type { WorkspaceSql } from "../storage/tables.ts";

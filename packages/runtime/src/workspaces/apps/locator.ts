@@ -1,11 +1,11 @@
 import { setMaxListeners } from "node:events";
 import type { ResourceTemplateType } from "@modelcontextprotocol/client";
 import { OrielError, type User } from "@oriel/app-kit";
+import { unlessAborted } from "../../common/unless-aborted.ts";
 import type { AttachedServer } from "../../partners/attached-server.ts";
-import type { Connection } from "../../partners/connection.ts";
+import type { Connection } from "../../partners/connections/connection.ts";
 import type { Partners } from "../../partners/partners.ts";
-import { unlessAborted } from "../../turn/unless-aborted.ts";
-import type { AppPlacement, Located } from "../../wire.ts";
+import type { AppPlacement, Located } from "../../wire/index.ts";
 import type { AppDirectory, Placed } from "./app-directory.ts";
 import { matchesTemplate } from "./uri-template.ts";
 

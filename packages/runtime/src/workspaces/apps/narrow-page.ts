@@ -1,5 +1,5 @@
 import { DOMAIN_LISTS } from "../../sandbox/csp.ts";
-import type { AppCsp, AppResource, AppReview } from "../../wire.ts";
+import type { AppCsp, AppResource, AppReview } from "../../wire/index.ts";
 
 export const permissionsOf = ({ permissions }: AppResource) =>
   (Object.keys(permissions) as AppReview["permissions"]).filter((name) => permissions[name]);

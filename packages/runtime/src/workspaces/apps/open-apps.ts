@@ -4,7 +4,7 @@ import { z } from "zod";
 import { readParams } from "../../http/params.ts";
 import { privateJson } from "../../http/responses.ts";
 import { userIdOf } from "../../membership.ts";
-import type { CatalogueApp, Installation, ReviewRequest } from "../../wire.ts";
+import type { CatalogueApp, Installation, ReviewRequest } from "../../wire/index.ts";
 import { requireAdmin } from "../members/access.ts";
 import type { ParsedWorkspacesOptions } from "../options.ts";
 import { loadCatalogue } from "./app-catalogue.ts";

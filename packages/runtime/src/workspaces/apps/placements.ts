@@ -1,6 +1,6 @@
 import { clipped } from "@oriel/app-kit/internal/untrusted";
 import { z } from "zod";
-import type { AppPlacement } from "../../wire.ts";
+import type { AppPlacement } from "../../wire/index.ts";
 
 export const DEFAULT_PRIORITY = 100;
 const MAX_PLACEMENTS = 64;

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { OrielError, type User } from "@oriel/app-kit";
 import { RateLimit } from "@oriel/app-kit/internal";
-import { digest } from "../../digest.ts";
-import type { AttachedConfig } from "../../partners/server-config.ts";
-import type { AppReview, ReviewRequest } from "../../wire.ts";
+import { digest } from "../../common/digest.ts";
+import type { AttachedConfig } from "../../partners/config/server-config.ts";
+import type { AppReview, ReviewRequest } from "../../wire/index.ts";
 import { requireAdmin } from "../members/access.ts";
 import { type AppServices, addressLabel, type Installs } from "./installs.ts";
 import { screenStranger } from "./screen-stranger.ts";

@@ -1,7 +1,7 @@
 import { OrielError } from "@oriel/app-kit";
+import { unlessAborted } from "../../common/unless-aborted.ts";
 import { DOMAIN_LISTS, parseSource } from "../../sandbox/csp.ts";
-import { unlessAborted } from "../../turn/unless-aborted.ts";
-import type { AppCsp, AppListing } from "../../wire.ts";
+import type { AppCsp, AppListing } from "../../wire/index.ts";
 import { iconOf, listingOf } from "./server-json.ts";
 import type { StrangerNetwork } from "./stranger-network.ts";
 import { REVIEW_TIMEOUT_MS, type Survey } from "./survey.ts";

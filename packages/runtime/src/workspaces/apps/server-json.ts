@@ -1,8 +1,8 @@
 import { clipped } from "@oriel/app-kit/internal/untrusted";
 import { z } from "zod";
-import { type ServerConfig, serverConfigSchema, serverIdSchema } from "../../partners/server-config.ts";
+import { type ServerConfig, serverConfigSchema, serverIdSchema } from "../../partners/config/server-config.ts";
 import { serverIdFor } from "../../servers-file/server-id.ts";
-import type { AppListing } from "../../wire.ts";
+import type { AppListing } from "../../wire/index.ts";
 import { type Drop, type Placement, readPlacements } from "./placements.ts";
 
 const HOST = "ai.nimblebrain/host";

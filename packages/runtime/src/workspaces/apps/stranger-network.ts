@@ -1,7 +1,7 @@
 import type { FetchLike } from "@modelcontextprotocol/client";
 import { OrielError } from "@oriel/app-kit";
 import { checkedAddresses, type Network, pinningFetch } from "@oriel/app-kit/internal/address-guard";
-import { matchesAny } from "../../glob.ts";
+import { matchesAny } from "../../common/glob.ts";
 import { PartnerFault } from "../../partners/failure.ts";
 
 const REASONS: Record<string, string> = {

@@ -1,13 +1,13 @@
 import { OrielError, type User } from "@oriel/app-kit";
 import { clipped } from "@oriel/app-kit/internal/untrusted";
 import type { AttachedServer } from "../../partners/attached-server.ts";
-import type { Connection } from "../../partners/connection.ts";
+import type { Connection } from "../../partners/connections/connection.ts";
 import { isSignInRequired, requestFailure } from "../../partners/failure.ts";
-import type { PartnerTool } from "../../partners/partner-tool.ts";
-import { isForAdmins } from "../../partners/policy.ts";
+import type { PartnerTool } from "../../partners/tools/partner-tool.ts";
+import { isForAdmins } from "../../partners/tools/policy.ts";
 import { DOMAIN_LISTS } from "../../sandbox/csp.ts";
 import { readAppPage } from "../../views/app-resource.ts";
-import type { AppCsp, AppReview } from "../../wire.ts";
+import type { AppCsp, AppReview } from "../../wire/index.ts";
 import { readHandlers } from "../lifecycle/handlers.ts";
 import { entryToolsOf } from "./entry-tools.ts";
 import { permissionsOf } from "./narrow-page.ts";

@@ -1,4 +1,4 @@
-import type { AppListing, AppReview } from "../../wire.ts";
+import type { AppListing, AppReview } from "../../wire/index.ts";
 
 /** A tool with a global entry point. */
 export interface EntryTool {

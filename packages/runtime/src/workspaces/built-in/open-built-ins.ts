@@ -4,7 +4,7 @@ import type { ApiEnv } from "@oriel/app-kit/internal/http";
 import { type Actions, createLocalApp, type LocalAppOptions } from "@oriel/app-kit/server";
 import type { Hono } from "hono";
 import { workspaceOf } from "../../membership.ts";
-import type { ServerConfig } from "../../partners/server-config.ts";
+import type { ServerConfig } from "../../partners/config/server-config.ts";
 import type { CatalogueEntry } from "../apps/server-json.ts";
 import type { Core } from "../core.ts";
 import { fileActions } from "../files/file-actions.ts";

@@ -1,4 +1,4 @@
-import { coalesce } from "../../partners/coalesce.ts";
+import { coalesce } from "../../common/coalesce.ts";
 
 /** A value that is read in the background, and served as it last was meanwhile. */
 export class Cached<Value> {

@@ -3,7 +3,7 @@ import { ownerIdOf } from "../../membership.ts";
 import type { AttachedServer } from "../../partners/attached-server.ts";
 import { FACETS } from "../../partners/extensions.ts";
 import type { Partner } from "../../partners/partner.ts";
-import type { FacetList } from "../../wire.ts";
+import type { FacetList } from "../../wire/index.ts";
 import { requireWorkspace } from "../members/access.ts";
 import type { Pace } from "../pacer.ts";
 import { FacetSource, serverRow } from "./facet-source.ts";

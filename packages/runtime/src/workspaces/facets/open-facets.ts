@@ -1,9 +1,9 @@
 import type { ApiEnv } from "@oriel/app-kit/internal/http";
 import type { Hono } from "hono";
+import { gatheredEvents } from "../../http/gathered-events.ts";
 import { privateJson } from "../../http/responses.ts";
 import { ownerIdIn, ownerIdOf, workspaceIdOf } from "../../membership.ts";
-import { gatheredEvents } from "../../partners/gathered-events.ts";
-import type { FacetList } from "../../wire.ts";
+import type { FacetList } from "../../wire/index.ts";
 import type { AppDirectory } from "../apps/app-directory.ts";
 import type { Core } from "../core.ts";
 import type { Spaces } from "../members/spaces.ts";

@@ -1,5 +1,5 @@
 import type { Partner } from "../../partners/partner.ts";
-import type { PageEvent } from "../../wire.ts";
+import type { PageEvent } from "../../wire/index.ts";
 import { type FacetSource, READ_LIMIT_MS } from "./facet-source.ts";
 
 /**

@@ -6,7 +6,7 @@ import { type Selectable, type SqlBool, sql } from "kysely";
 import { signedTypeOf } from "../../attachments/file-type.ts";
 import { holdsAll, termsOf } from "../../threads/thread-directory.ts";
 import { fold } from "../../threads/thread-text.ts";
-import type { StoredFile } from "../../wire.ts";
+import type { StoredFile } from "../../wire/index.ts";
 import { requireWorkspace } from "../members/access.ts";
 import type { WorkspaceSql } from "../storage/tables.ts";
 import type { FileKind, FileTables } from "./tables.ts";

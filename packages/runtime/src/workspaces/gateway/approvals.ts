@@ -3,10 +3,10 @@ import type { ElicitRequestFormParams } from "@modelcontextprotocol/server";
 import type { User } from "@oriel/app-kit";
 import { quoted } from "@oriel/app-kit/internal/untrusted";
 import { z } from "zod";
-import { digest } from "../../digest.ts";
+import { digest } from "../../common/digest.ts";
 import { ownerIdOf } from "../../membership.ts";
-import { toolRefused } from "../../partners/policy.ts";
-import type { ApprovalAsk } from "../../wire.ts";
+import { toolRefused } from "../../partners/tools/policy.ts";
+import type { ApprovalAsk } from "../../wire/index.ts";
 import { requireWorkspace } from "../members/access.ts";
 import type { WorkspaceSql } from "../storage/tables.ts";
 

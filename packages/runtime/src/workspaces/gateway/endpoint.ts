@@ -3,7 +3,7 @@ import { createMcpHandler, isLegacyRequest, Server } from "@modelcontextprotocol
 import { type ApiEnv, readJson } from "@oriel/app-kit/internal/http";
 import type { Context } from "hono";
 import { z } from "zod";
-import { APP_MIME_TYPE, UI_EXTENSION } from "../../partners/connection.ts";
+import { APP_MIME_TYPE, UI_EXTENSION } from "../../partners/connections/connection.ts";
 import type { Core } from "../core.ts";
 import { requireWorkspace } from "../members/access.ts";
 import type { Tickets } from "./approvals.ts";

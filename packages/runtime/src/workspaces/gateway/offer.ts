@@ -1,9 +1,9 @@
 import type { Tool } from "@modelcontextprotocol/server";
 import type { User } from "@oriel/app-kit";
 import type { Catalogue } from "../../catalogue/shelf.ts";
+import { openToolbox } from "../../catalogue/toolbox.ts";
 import type { AttachedServer } from "../../partners/attached-server.ts";
-import type { Audience, PartnerTool } from "../../partners/partner-tool.ts";
-import { openToolbox } from "../../partners/toolbox.ts";
+import type { Audience, PartnerTool } from "../../partners/tools/partner-tool.ts";
 import { outward } from "./addresses.ts";
 
 export interface Offered {

@@ -10,7 +10,7 @@ import {
 } from "@modelcontextprotocol/server";
 import { OrielError, type User } from "@oriel/app-kit";
 import type { Channel } from "@oriel/app-kit/internal/database";
-import { digest } from "../../digest.ts";
+import { digest } from "../../common/digest.ts";
 import { ownerIdOf, packUser, unpackUser } from "../../membership.ts";
 import type { Sealer } from "../../sign-in/vault.ts";
 import type { Core } from "../core.ts";

@@ -8,7 +8,7 @@ import { ProtocolError, ResourceNotFoundError, type Server } from "@modelcontext
 import { z } from "zod";
 import { SKILL_TOOL } from "../../catalogue/shelf.ts";
 import type { AttachedServer } from "../../partners/attached-server.ts";
-import { APP_MIME_TYPE } from "../../partners/connection.ts";
+import { APP_MIME_TYPE } from "../../partners/connections/connection.ts";
 import { requestFailure } from "../../partners/failure.ts";
 import { readAppResource } from "../../views/app-resource.ts";
 import type { Core } from "../core.ts";

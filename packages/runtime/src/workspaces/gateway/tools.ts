@@ -12,7 +12,7 @@ import { quoted } from "@oriel/app-kit/internal/untrusted";
 import { NeedsPerson } from "../../calls/needs-person.ts";
 import type { CallRequest } from "../../calls/tool-calls.ts";
 import { isSignInRequired, requestFailure } from "../../partners/failure.ts";
-import { toolRefused } from "../../partners/policy.ts";
+import { toolRefused } from "../../partners/tools/policy.ts";
 import type { Core } from "../core.ts";
 import { answerIn, approvalForm, type Tickets } from "./approvals.ts";
 import { definitionOf, offerOf } from "./offer.ts";

@@ -1,7 +1,7 @@
 import type { ClientCapabilities, ElicitRequestFormParams } from "@modelcontextprotocol/server";
 import type { User } from "@oriel/app-kit";
 import type { AttachedServer } from "../../partners/attached-server.ts";
-import { UI_EXTENSION } from "../../partners/connection.ts";
+import { UI_EXTENSION } from "../../partners/connections/connection.ts";
 import type { Partners } from "../../partners/partners.ts";
 
 /** What a client says of itself. Neither lets it do more than a person allows. */

@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import type { User } from "@oriel/app-kit";
-import { KeyedQueue } from "../../keyed-queue.ts";
+import { KeyedQueue } from "../../common/keyed-queue.ts";
 import type { AttachedServer } from "../../partners/attached-server.ts";
 import type { InstallRow } from "../apps/tables.ts";
 import type { Core } from "../core.ts";

@@ -2,7 +2,7 @@ import type { User } from "@oriel/app-kit";
 import { workspaceOf } from "../../membership.ts";
 import type { AttachedServer } from "../../partners/attached-server.ts";
 import type { Partner } from "../../partners/partner.ts";
-import type { PageEvent } from "../../wire.ts";
+import type { PageEvent } from "../../wire/index.ts";
 import type { Core } from "../core.ts";
 import type { Pace } from "../pacer.ts";
 import type { Courier } from "./courier.ts";

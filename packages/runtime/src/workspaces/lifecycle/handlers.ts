@@ -1,7 +1,7 @@
 import { quoted } from "@oriel/app-kit/internal/untrusted";
 import type { SetAside } from "../../catalogue/set-aside.ts";
 import { LIFECYCLE } from "../../partners/extensions.ts";
-import type { PartnerTool } from "../../partners/partner-tool.ts";
+import type { PartnerTool } from "../../partners/tools/partner-tool.ts";
 import type { LifecycleEvent } from "./tables.ts";
 
 export interface Handler {

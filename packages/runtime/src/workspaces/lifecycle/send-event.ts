@@ -2,9 +2,9 @@ import type { User } from "@oriel/app-kit";
 import { clipped } from "@oriel/app-kit/internal/untrusted";
 import { logSetAside } from "../../catalogue/set-aside.ts";
 import type { AttachedServer } from "../../partners/attached-server.ts";
+import { within } from "../../partners/connections/time-limit.ts";
 import { LIFECYCLE } from "../../partners/extensions.ts";
 import { isRefusal, isSignInRequired, requestFailure } from "../../partners/failure.ts";
-import { within } from "../../partners/time-limit.ts";
 import type { Core } from "../core.ts";
 import { readHandlers } from "./handlers.ts";
 

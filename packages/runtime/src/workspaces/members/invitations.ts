@@ -1,8 +1,8 @@
 import { OrielError, type User } from "@oriel/app-kit";
-import { digest } from "../../digest.ts";
+import { digest } from "../../common/digest.ts";
 import type { Workspace } from "../../membership.ts";
 import { randomSecret } from "../../sign-in/vault.ts";
-import type { Invitation, InvitationPreview, NewInvitation, Role } from "../../wire.ts";
+import type { Invitation, InvitationPreview, NewInvitation, Role } from "../../wire/index.ts";
 import type { WorkspaceSql } from "../storage/tables.ts";
 import { join, limitReached, lock, type MemberStore, roleIn } from "./member-store.ts";
 

@@ -6,7 +6,7 @@ import { z } from "zod";
 import { readParams } from "../../http/params.ts";
 import { privateJson } from "../../http/responses.ts";
 import type { Workspace } from "../../membership.ts";
-import type { MemberList, Person, Role } from "../../wire.ts";
+import type { MemberList, Person, Role } from "../../wire/index.ts";
 import { requireAdmin, requireWorkspace } from "./access.ts";
 import { nameOf, nameSchema, roleSchema } from "./names.ts";
 import { type MemberServices, requireUnmanaged, summaryOf } from "./workspace-routes.ts";

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { OrielError, type User } from "@oriel/app-kit";
 import { lock as lockKey } from "@oriel/app-kit/internal/database";
 import type { Workspace } from "../../membership.ts";
-import type { Person, Role } from "../../wire.ts";
+import type { Person, Role } from "../../wire/index.ts";
 import type { WorkspaceSql } from "../storage/tables.ts";
 import { adminsOnly, requireWorkspace, workspaceNotFound } from "./access.ts";
 import { nameOf, slugsFor } from "./names.ts";

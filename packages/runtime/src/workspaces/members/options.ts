@@ -1,7 +1,7 @@
 import type { User } from "@oriel/app-kit";
 import { callable } from "@oriel/app-kit/internal";
 import { z } from "zod";
-import type { Person, Role } from "../../wire.ts";
+import type { Person, Role } from "../../wire/index.ts";
 
 type Awaitable<Value> = Value | Promise<Value>;
 

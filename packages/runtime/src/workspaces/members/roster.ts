@@ -1,8 +1,8 @@
 import { OrielError, type User } from "@oriel/app-kit";
 import { checkedUser } from "@oriel/app-kit/internal";
-import { digest } from "../../digest.ts";
+import { digest } from "../../common/digest.ts";
 import { userIdOf, type Workspace, workspaceIdOf } from "../../membership.ts";
-import type { Role } from "../../wire.ts";
+import type { Role } from "../../wire/index.ts";
 import type { ParsedWorkspacesOptions } from "../options.ts";
 import type { WorkspaceSql } from "../storage/tables.ts";
 import { nameOf, PRIVATE_SLUG } from "./names.ts";

@@ -1,5 +1,5 @@
 import { OrielError, type User } from "@oriel/app-kit";
-import { digest } from "../../digest.ts";
+import { digest } from "../../common/digest.ts";
 import { ownerIdOf, workspaceOf } from "../../membership.ts";
 import { oauthServer } from "../../sign-in/oauth-server.ts";
 import type { Loan } from "../../sign-in/sign-ins.ts";

@@ -1,4 +1,4 @@
-import type { Role } from "../../wire.ts";
+import type { Role } from "../../wire/index.ts";
 
 export interface MemberTables {
   /** Every workspace that has been used, so that other tables can refer to it. */

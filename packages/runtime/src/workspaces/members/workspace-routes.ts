@@ -4,7 +4,7 @@ import { Hono } from "hono";
 import { z } from "zod";
 import { privateJson } from "../../http/responses.ts";
 import type { Workspace } from "../../membership.ts";
-import type { WorkspaceList, WorkspaceSummary } from "../../wire.ts";
+import type { WorkspaceList, WorkspaceSummary } from "../../wire/index.ts";
 import type { Invitations } from "./invitations.ts";
 import type { MemberStore } from "./member-store.ts";
 import { nameSchema } from "./names.ts";

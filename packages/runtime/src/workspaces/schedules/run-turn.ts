@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { EventType, type RunAgentInput } from "@ag-ui/client";
 import type { User } from "@oriel/app-kit";
+import { unlessAborted } from "../../common/unless-aborted.ts";
 import { ownerIdOf } from "../../membership.ts";
-import { unlessAborted } from "../../turn/unless-aborted.ts";
-import type { Notice } from "../../wire.ts";
+import type { Notice } from "../../wire/index.ts";
 import type { Core } from "../core.ts";
 import { INTERRUPTED, type Outcome, type TakenRun } from "./run-queue.ts";
 

@@ -1,7 +1,7 @@
 import { createHooks, useShell, useTrail } from "@oriel/app-kit/react";
 import { MessageSquare, Pencil, Trash2 } from "lucide-react";
 import { useState } from "react";
-import type { ThreadSummary } from "../../../../wire.ts";
+import type { ThreadSummary } from "../../../../wire/index.ts";
 import type { ConversationActions } from "../../conversation-actions.ts";
 import { useDialogs } from "../ui/dialogs.tsx";
 import { briefTime } from "../ui/format.ts";

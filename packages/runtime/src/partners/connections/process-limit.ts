@@ -1,5 +1,5 @@
+import { PartnerFault } from "../failure.ts";
 import type { Connection } from "./connection.ts";
-import { PartnerFault } from "./failure.ts";
 
 const DEFAULT_MAX_PROCESSES = 32;
 /** A process may hold what its user did a moment ago, so it is not taken from them at once. */

@@ -1,9 +1,9 @@
 import type { User } from "@oriel/app-kit";
-import type { Catalogue, Shelves } from "../catalogue/shelf.ts";
-import { type ToolFinder, toolFinder } from "../catalogue/tool-finder.ts";
+import type { AttachedServer } from "../partners/attached-server.ts";
 import { addSignInTool } from "../sign-in/sign-in-tool.ts";
-import type { AttachedServer } from "./attached-server.ts";
 import type { OwnTool } from "./own-tool.ts";
+import type { Catalogue, Shelves } from "./shelf.ts";
+import { type ToolFinder, toolFinder } from "./tool-finder.ts";
 
 /** The partner tools that one user's model may call at this moment. */
 export interface Toolbox {

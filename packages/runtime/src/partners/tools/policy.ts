@@ -1,7 +1,7 @@
 import { OrielError } from "@oriel/app-kit";
-import { matchesAny } from "../glob.ts";
+import { matchesAny } from "../../common/glob.ts";
+import type { ApprovalRule, AttachedConfig } from "../config/server-config.ts";
 import type { Audience, PartnerTool } from "./partner-tool.ts";
-import type { ApprovalRule, AttachedConfig } from "./server-config.ts";
 
 /**
  * `page` is the product's own page, which opens an app with no model. `host` is the runtime, which sends lifecycle

@@ -7,15 +7,15 @@ import {
   SseError,
 } from "@modelcontextprotocol/client";
 import type { User } from "@oriel/app-kit";
-import type { Credential } from "../sign-in/sign-ins.ts";
-import { PartnerFault } from "./failure.ts";
-import { type AttachedConfig, connectTimeoutOf } from "./server-config.ts";
-import type { Handshake } from "./sessions/session-store.ts";
-import { SessionTransport } from "./sessions/session-transport.ts";
-import { GuardedTransport } from "./transports/guarded-transport.ts";
-import { meteredFetch, requestIdOf, signedFetch } from "./transports/partner-fetch.ts";
-import { ProcessTransport } from "./transports/process-transport.ts";
-import type { Secrets } from "./transports/secrets.ts";
+import type { Credential } from "../../sign-in/sign-ins.ts";
+import { type AttachedConfig, connectTimeoutOf } from "../config/server-config.ts";
+import { PartnerFault } from "../failure.ts";
+import type { Handshake } from "../sessions/session-store.ts";
+import { SessionTransport } from "../sessions/session-transport.ts";
+import { GuardedTransport } from "./guarded-transport.ts";
+import { meteredFetch, requestIdOf, signedFetch } from "./partner-fetch.ts";
+import { ProcessTransport } from "./process-transport.ts";
+import type { Secrets } from "./secrets.ts";
 
 /** A server chooses how soon a stream that it ends is opened again, and may say 0. */
 const LEAST_RECONNECT_MS = 100;

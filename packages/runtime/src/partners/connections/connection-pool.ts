@@ -1,8 +1,8 @@
 import type { User } from "@oriel/app-kit";
-import { ownerIdOf } from "../membership.ts";
+import { ownerIdOf } from "../../membership.ts";
+import type { Handshake } from "../sessions/session-store.ts";
+import type { SessionScope } from "../sessions/sessions.ts";
 import type { Connection } from "./connection.ts";
-import type { Handshake } from "./sessions/session-store.ts";
-import type { SessionScope } from "./sessions/sessions.ts";
 
 /**
  * The SDK joins each request's signal to its transport's, and Node 20 keeps a record of that for as long as the

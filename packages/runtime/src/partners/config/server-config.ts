@@ -2,8 +2,8 @@ import type { FetchLike } from "@modelcontextprotocol/client";
 import type { User } from "@oriel/app-kit";
 import { callable } from "@oriel/app-kit/internal";
 import { z } from "zod";
-import { type OAuthOptions, oauthSchema } from "../sign-in/oauth-server.ts";
-import type { AppGrants, AppResource } from "../wire.ts";
+import { type OAuthOptions, oauthSchema } from "../../sign-in/oauth-server.ts";
+import type { AppGrants, AppResource } from "../../wire/index.ts";
 
 /** An `McpServer` from either generation of the SDK. */
 export interface InProcessServer {

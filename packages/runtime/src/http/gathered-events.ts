@@ -1,6 +1,6 @@
 import type { Processes } from "@oriel/app-kit/internal/database";
-import type { PageEvents } from "../http/page-events.ts";
-import type { PageEvent } from "../wire.ts";
+import type { PageEvent } from "../wire/index.ts";
+import type { PageEvents } from "./page-events.ts";
 
 export const GATHER_MS = 250;
 

@@ -1,8 +1,8 @@
 import type { Tool } from "@modelcontextprotocol/client";
 import { z } from "zod";
-import type { Offer } from "../catalogue/assess-tool.ts";
-import type { EntryPoint } from "../wire.ts";
-import { LIFECYCLE } from "./extensions.ts";
+import type { Offer } from "../../catalogue/assess-tool.ts";
+import type { EntryPoint } from "../../wire/index.ts";
+import { LIFECYCLE } from "../extensions.ts";
 
 export type Audience = "model" | "app";
 

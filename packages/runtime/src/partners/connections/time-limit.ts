@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { SdkError, SdkErrorCode } from "@modelcontextprotocol/client";
-import { unlessAborted } from "../turn/unless-aborted.ts";
+import { unlessAborted } from "../../common/unless-aborted.ts";
 
 /** One limit for a request and the connecting before it. */
 export async function within<Result>(

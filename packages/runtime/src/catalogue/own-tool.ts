@@ -1,5 +1,5 @@
 import type { Tool } from "@modelcontextprotocol/client";
-import type { AttachedServer } from "./attached-server.ts";
+import type { AttachedServer } from "../partners/attached-server.ts";
 
 /** `loaded` names tools that the model is offered from then on. */
 type OwnAnswer = string | { text: string; loaded: string[] };

@@ -1,6 +1,6 @@
-import { networkReason } from "../network-reason.ts";
-import { httpStatusOf, partnerFault } from "./failure.ts";
-import type { ServerConfig } from "./server-config.ts";
+import { networkReason } from "../../common/network-reason.ts";
+import type { ServerConfig } from "../config/server-config.ts";
+import { httpStatusOf, partnerFault } from "../failure.ts";
 
 /** `auto` probes for the 2026 generation, `legacy` starts with `initialize`, and `sse` does so over HTTP+SSE. */
 export type Dialect = "auto" | "legacy" | "sse";
