@@ -22,7 +22,7 @@ export default defineConfig({
     ...base.test,
     include: [
       "{packages,lab}/**/*.processes.test.ts",
-      "packages/runtime/test/{,workspaces/}*.test.ts",
+      "packages/runtime/test/!(partners)/*.test.ts",
       "packages/{app-kit,canvas}/test/*.test.ts",
       "packages/app-kit/src/database/values.test.ts",
       "packages/app-kit/src/{sign-in,connect}/**/*.test.ts",
