@@ -6,7 +6,8 @@ import { onTestFinished } from "vitest";
 import { NO_BUILT_INS } from "./signalling-server.ts";
 import { startWorkspaceHost } from "./workspace-host.ts";
 
-const INFO = { name: "outside", version: "1" };
+export const YES = { action: "accept", content: { approve: true } };
+export const INFO = { name: "outside", version: "1" };
 
 export const SDKS: Record<string, any> = {
   v2: {

@@ -1,9 +1,7 @@
 import { expect, test, vi } from "vitest";
-import { BOTH, startGateway } from "../support/gateway.ts";
+import { BOTH, startGateway, YES } from "../support/gateway.ts";
 import { boardServer } from "../support/partners.ts";
 import { gate } from "../support/serve.ts";
-
-const YES = { action: "accept", content: { approve: true } };
 
 test.each(BOTH)("a %s client's call that needs approval runs only after the person's yes", async (sdk) => {
   const calls: string[] = [];

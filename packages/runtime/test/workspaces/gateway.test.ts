@@ -4,7 +4,7 @@ import { McpServer } from "@modelcontextprotocol/server";
 import { memorySkillFiles, SkillsExtension } from "@modelcontextprotocol/server/ext/skills";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { outward } from "../../src/workspaces/gateway/addresses.ts";
-import { BOTH, SDKS, startGateway } from "../support/gateway.ts";
+import { BOTH, INFO, SDKS, startGateway, YES } from "../support/gateway.ts";
 import { APP_TYPE, APP_URI, boardServer, boardWith, serverWith, text } from "../support/partners.ts";
 import { CONTEXT, entry, facet, HANDLERS, signallingServer, tool } from "../support/signalling-server.ts";
 
