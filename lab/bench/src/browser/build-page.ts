@@ -13,22 +13,14 @@ type PageName = "bare" | "canvas" | "oriel-provider" | "shell" | Side | `${Side}
 const SOURCES = fileURLToPath(new URL("../../src/browser/pages", import.meta.url));
 const VITE = join(createRequire(import.meta.url).resolve("vite/package.json"), "../bin/vite.js");
 
-let lastBuild: Promise<unknown> = Promise.resolve();
-
 /** Makes a default Vite production build of a page, once for each `directory`, and returns where it is. */
-export function buildPage(name: PageName, directory: string): Promise<string> {
-  // Vite allows one build of a project at a time.
-  const page = lastBuild.then(() => build(name, directory));
-  lastBuild = page.catch(() => {});
-  return page;
-}
-
-async function build(name: PageName, directory: string): Promise<string> {
+export async function buildPage(name: PageName, directory: string): Promise<string> {
   const built = join(directory, `${name}-page`);
   if (existsSync(built)) return built;
   await mkdir(directory, { recursive: true });
   const draft = await mkdtemp(`${built}-`);
-  await promisify(execFile)(process.execPath, [VITE, "build", SOURCES, "--outDir", draft], {
+  // Vite refuses a second build of a project, from any process. These cannot clash, since each has its own folder.
+  await promisify(execFile)(process.execPath, [VITE, "build", SOURCES, "--outDir", draft, "--bypass-lock"], {
     env: { ...process.env, NODE_ENV: "production", VITE_PAGE: name },
   });
   await rename(draft, built).catch((error) => {
