@@ -1,9 +1,52 @@
 import type { HttpAnswer } from "@oriel/app-kit/internal/http";
 import type { Meter } from "./meter.ts";
 
-/** A `Response` whose bytes pass a meter. It builds a web stream only for a reader who asks for one. */
+type Head = Omit<HttpAnswer, "body">;
+
+/**
+ * A response that builds its web stream only when it is read as something other than text. On Node 20 that stream is
+ * much of the cost of a short request.
+ */
+function lazyResponse(head: Head, open: () => Response, readText?: () => Promise<string>): Response {
+  const { status, statusText, headers } = head;
+  let opened: Response | undefined;
+  let isRead = false;
+  function real(): Response {
+    if (isRead) throw new TypeError("The body has already been read.");
+    opened ??= open();
+    return opened;
+  }
+  async function text(): Promise<string> {
+    if (opened || isRead || !readText) return real().text();
+    isRead = true;
+    return readText();
+  }
+  function clone(): Response {
+    const copy = real().clone();
+    return lazyResponse(head, () => copy);
+  }
+  const readers = (["arrayBuffer", "blob", "bytes", "formData"] as const).map((name) => [
+    name,
+    { value: async () => real()[name]() },
+  ]);
+  // The constructor would refuse a status or a reason that a server may well send.
+  return Object.defineProperties(new Response(), {
+    status: { value: status },
+    statusText: { value: statusText },
+    ok: { value: status >= 200 && status < 300 },
+    headers: { value: headers },
+    body: { get: () => (isRead ? null : real().body) },
+    bodyUsed: { get: () => opened?.bodyUsed ?? isRead },
+    text: { value: text },
+    json: { value: async () => JSON.parse(await text()) },
+    clone: { value: clone },
+    ...Object.fromEntries(readers),
+  });
+}
+
+/** A `Response` whose bytes pass a meter, however it is read. */
 export function meteredResponse(
-  { status, statusText, headers, body }: HttpAnswer,
+  { body, ...head }: HttpAnswer,
   meter: Meter,
   onFault: (error: unknown) => void,
 ): Response {
@@ -22,27 +65,18 @@ export function meteredResponse(
     return new TextDecoder().decode(Buffer.concat(pieces));
   }
 
-  function openStream(): ReadableStream<Uint8Array> {
+  function open(): Response {
     const chunks = body[Symbol.asyncIterator]();
-    return new ReadableStream({
-      async pull(stream) {
+    const stream = new ReadableStream({
+      async pull(controller) {
         const { done, value } = await chunks.next();
-        if (done) stream.close();
-        else await pass(value, (piece) => stream.enqueue(piece));
+        if (done) controller.close();
+        else await pass(value, (piece) => controller.enqueue(piece));
       },
       cancel: () => void body.destroy(),
     });
+    return new Response(stream, { headers: { "content-type": head.headers.get("content-type") ?? "" } });
   }
 
-  let stream: ReadableStream<Uint8Array> | undefined;
-  // The constructor would refuse a status or a reason that a server may well send.
-  return Object.defineProperties(new Response(), {
-    status: { value: status },
-    statusText: { value: statusText },
-    ok: { value: status >= 200 && status < 300 },
-    headers: { value: headers },
-    body: { get: () => (stream ??= openStream()) },
-    text: { value: text },
-    json: { value: async () => JSON.parse(await text()) },
-  });
+  return lazyResponse(head, open, text);
 }
