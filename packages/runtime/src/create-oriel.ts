@@ -13,7 +13,7 @@ import { Catalogue } from "./catalogue/shelf.ts";
 import { matchesAny } from "./common/glob.ts";
 import { agentRoutes } from "./http/agent-routes.ts";
 import { askRoutes } from "./http/ask-routes.ts";
-import { createCopilotKitHandler } from "./http/copilotkit.ts";
+import { createCopilotKit } from "./http/copilotkit.ts";
 import { gatheredEvents } from "./http/gathered-events.ts";
 import { PageEvents } from "./http/page-events.ts";
 import { serveSandbox } from "./http/sandbox-route.ts";
@@ -129,7 +129,7 @@ export async function createOriel(given: OrielOptions): Promise<Oriel> {
     logger,
   });
   const opener = new ViewOpener({ views: viewStore, partners, calls, runs });
-  const copilotKit = createCopilotKitHandler({ basePath, runs, agentFor });
+  const copilotKit = createCopilotKit(agentFor);
   const signIn = signInRoutes({ signIns, partners, runs, options });
   const sweep = () => attachments.sweep().catch((error) => logger.error("Removing unsent files failed.", { error }));
   const sweeper = setInterval(sweep, SWEEP_MS).unref();

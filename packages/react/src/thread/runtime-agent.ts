@@ -10,7 +10,7 @@ import {
 import type { Rewind } from "@oriel/runtime/wire";
 import { RequestError, type RuntimeClient, refused } from "../core/runtime-client.ts";
 import { type History, rewound } from "./history.ts";
-import { paceDeltas } from "./pace-deltas.ts";
+import { joinDeltas } from "./join-deltas.ts";
 
 /** How the last stream ended. A `failed` turn has its notice in the thread already. */
 export type Outcome = { kind: "finished" | "busy" | "dropped" } | { kind: "failed" | "refused"; error: RequestError };
@@ -91,7 +91,7 @@ export class RuntimeAgent extends HttpAgent {
   override abortRun(): void {}
 
   override run(input: RunAgentInput) {
-    return paceDeltas(super.run(input));
+    return joinDeltas(super.run(input));
   }
 
   protected override connect(input: RunAgentInput) {

@@ -1,10 +1,10 @@
 import { type AGUIEvent, EventType } from "@ag-ui/client";
 import { RunAgentInputSchema } from "@ag-ui/core/schemas";
-import { type Logger, OrielError } from "@oriel/app-kit";
+import type { Logger, User } from "@oriel/app-kit";
 import { shuttingDown } from "@oriel/app-kit/internal";
 import { type ApiEnv, readJson } from "@oriel/app-kit/internal/http";
 import { type Context, Hono } from "hono";
-import { fromEvent, isObservable, type Observable, of, takeUntil, tap } from "rxjs";
+import { fromEvent, type Observable, of, takeUntil, tap } from "rxjs";
 import { z } from "zod";
 import type { ModelAgent } from "../model/model-agent.ts";
 import { answersSchema } from "../threads/asks.ts";
@@ -13,7 +13,8 @@ import type { ThreadRuns } from "../turn/thread-runs.ts";
 import { relayedMethod } from "../views/relay.ts";
 import type { Views } from "../views/views.ts";
 import { bufferedStream } from "./buffered-stream.ts";
-import type { CopilotKitHandler } from "./copilotkit.ts";
+import type { CopilotKit, PreparedRun } from "./copilotkit.ts";
+import { inBursts } from "./in-bursts.ts";
 import { STREAM_HEADERS } from "./page-events.ts";
 import { readParams, threadIdSchema } from "./params.ts";
 import { runLists } from "./run-lists.ts";
@@ -39,8 +40,14 @@ const runBody = z.looseObject({
     .nullish(),
 });
 
+/** As CopilotKit answers a stop. */
+const STOPPED = {
+  stopped: true,
+  interrupt: { type: EventType.RUN_ERROR, message: "Run stopped by user", code: "STOPPED" },
+};
+
 interface AgentRouteServices {
-  copilotKit: CopilotKitHandler;
+  copilotKit: CopilotKit;
   runs: ThreadRuns;
   views: Views;
   /** Absent when the product has given its own agent. */
@@ -55,6 +62,7 @@ export function agentRoutes({ copilotKit, runs, views, modelAgent, logger }: Age
   function stream({ req }: Context<ApiEnv>, events: Observable<AGUIEvent>): Response {
     const { signal } = req.raw;
     const wanted = events.pipe(
+      inBursts,
       takeUntil(signal.aborted ? of(true) : fromEvent(signal, "abort")),
       tap({ error: (error) => logger.error("Sending a run to its reader failed.", { error }) }),
     );
@@ -63,21 +71,10 @@ export function agentRoutes({ copilotKit, runs, views, modelAgent, logger }: Age
     });
   }
 
-  async function dispatch(context: Context<ApiEnv>, body?: unknown): Promise<Response> {
-    const { url, method } = context.req;
-    // A new request with none of the caller's headers: CopilotKit would pass `Authorization` on to a remote agent.
-    const response = await copilotKit(new Request(url, { method, body: JSON.stringify(body) }), readerOf(context));
-    if (isObservable(response)) return stream(context, response);
-    if (response.status === 400) {
-      const { error, details } = await response.json();
-      throw new OrielError(
-        "invalid_request",
-        [error, details].filter(Boolean).join(". ").replace(/\s+/g, " ").slice(0, 500),
-      );
-    }
-    if (!response.ok) throw new Error(`CopilotKit answered ${response.status}: ${await response.text()}`);
-    for (const [name, value] of Object.entries(STREAM_HEADERS)) response.headers.set(name, value);
-    return response;
+  async function prepare(user: User, body: unknown): Promise<PreparedRun> {
+    // Our own agent takes no middleware, so CopilotKit has work only where the input must be mended or refused.
+    const input = modelAgent && RunAgentInputSchema.safeParse(body).data;
+    return input ? { agent: modelAgent, input } : copilotKit.prepare(user, body);
   }
 
   /** CopilotKit's own chat sends an app's request as a run. It gets the same checks as ours, and is not recorded. */
@@ -100,7 +97,7 @@ export function agentRoutes({ copilotKit, runs, views, modelAgent, logger }: Age
 
   return new Hono<ApiEnv>()
     .get("/info", async (context) => {
-      const info = await (await dispatch(context)).json();
+      const info = await copilotKit.info(context.var.user);
       // We do not serve CopilotKit's route for suggestions, so its client must not count on it.
       return context.json({ ...info, suggestions: false });
     })
@@ -114,20 +111,19 @@ export function agentRoutes({ copilotKit, runs, views, modelAgent, logger }: Age
         return Response.json({ code, message }, { status, headers: { connection: "close" } });
       }
       await runs.requireAccess(context.var.user, body.threadId);
-      // Our own agent takes no middleware, so CopilotKit has work only where the input must be mended or refused.
-      const input = modelAgent && RunAgentInputSchema.safeParse(body).data;
-      if (input) return stream(context, runs.run(readerOf(context), modelAgent, input));
-      return dispatch(context, body);
+      const { agent, input } = await prepare(context.var.user, body);
+      return stream(context, runs.run(readerOf(context), agent, input));
     })
     .post("/agent/default/connect", async (context) => {
-      const { threadId, runId } = await readJson(context, runBody.partial({ messages: true }));
+      const { threadId } = await readJson(context, runBody.partial({ messages: true }));
       await runs.requireAccess(context.var.user, threadId);
-      return dispatch(context, { threadId, runId, messages: [], tools: [], context: [] });
+      return stream(context, runs.connect(readerOf(context), threadId));
     })
     .post("/agent/default/stop/:threadId", async (context) => {
       const body = await readJson(context, z.object({ runId: z.string().min(1).optional() }).optional());
       const { threadId } = readParams(context.req, { threadId: threadIdSchema });
       await runs.requireAccess(context.var.user, threadId);
-      return dispatch(context, body);
+      const stopped = await runs.stop(context.var.user, threadId, body?.runId);
+      return context.json(stopped ? STOPPED : { stopped, message: "No such run is under way." });
     });
 }

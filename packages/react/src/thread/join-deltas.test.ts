@@ -1,15 +1,12 @@
 import { type BaseEvent, EventType } from "@ag-ui/client";
 import fc from "fast-check";
 import { Subject } from "rxjs";
-import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { paceDeltas } from "./pace-deltas.ts";
+import { expect, test } from "vitest";
+import { joinDeltas } from "./join-deltas.ts";
 
-beforeEach(() => void vi.useFakeTimers());
-afterEach(() => void vi.useRealTimers());
-
-function paced() {
+function joined() {
   const [source, seen] = [new Subject<BaseEvent>(), [] as BaseEvent[]];
-  paceDeltas(source).subscribe({ next: (event) => seen.push(event), error() {} });
+  joinDeltas(source).subscribe({ next: (event) => seen.push(event), error() {} });
   return { source, seen };
 }
 
@@ -19,7 +16,7 @@ const byCharacter = (events: BaseEvent[]) =>
     typeof event.delta === "string" ? [...event.delta].map((delta) => ({ ...event, delta })) : event,
   );
 
-test("every character and event arrives in its place, whether the stream ends, breaks or pauses", () => {
+test("every character and event arrives in its place, whether the stream ends, breaks or pauses", async () => {
   const delta = fc.string({ minLength: 1 });
   const event = fc.oneof(
     fc.tuple(delta, fc.constantFrom("a", "b")).map((parts) => text(...parts)),
@@ -27,29 +24,26 @@ test("every character and event arrives in its place, whether the stream ends, b
     fc.constant({ type: EventType.STATE_DELTA, delta: [] }),
   );
   const steps = fc.array(fc.tuple(event, fc.boolean()));
-  const property = fc.property(steps, fc.constantFrom("ends", "breaks", "pauses"), (steps, end) => {
-    const { source, seen } = paced();
+  const property = fc.asyncProperty(steps, fc.constantFrom("ends", "breaks", "pauses"), async (steps, end) => {
+    const { source, seen } = joined();
     for (const [event, waits] of steps) {
       source.next(event);
-      if (waits) vi.advanceTimersByTime(1);
+      if (waits) await Promise.resolve();
     }
     if (end === "ends") source.complete();
     else if (end === "breaks") source.error(new Error("Dropped"));
-    else vi.runAllTimers();
+    else await Promise.resolve();
     expect(byCharacter(seen)).toEqual(byCharacter(steps.map(([event]) => event)));
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
-test("a short text is updated for each token of a usual model, and a long one less often", () => {
-  const updatesAfter = (length: number) => {
-    const { source, seen } = paced();
-    source.next(text("x".repeat(length)));
-    for (let token = 0; token < 100; token++) {
-      vi.advanceTimersByTime(30);
-      source.next(text("word "));
-    }
-    return seen.length;
-  };
-  expect([updatesAfter(1), updatesAfter(100_000)]).toEqual([100, 13]);
+test("the tokens of one read become one event, whatever their agent adds to each", async () => {
+  const { source, seen } = joined();
+  for (const read of ["abc", "de"]) {
+    for (const [index, delta] of [...read].entries())
+      source.next({ ...text(delta), timestamp: index, rawEvent: delta });
+    await Promise.resolve();
+  }
+  expect(seen.map(({ delta }) => delta)).toEqual(["abc", "de"]);
 });
