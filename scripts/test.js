@@ -2,7 +2,7 @@ import { prepare } from "./prepare.js";
 import { run } from "./run.js";
 
 prepare();
-run("npx biome check .");
+run("npm run --silent lint");
 run("npx tsc -b");
 run('npx vitest run --exclude "**/*.processes.test.ts"');
 

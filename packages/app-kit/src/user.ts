@@ -17,7 +17,7 @@ export type Identify = (request: Request, req: any) => User | null | undefined |
  * A user as plain data, with what the getters of its class give. Lost, such a field would read as undefined in a row
  * scope; left hidden, it would not tell two tenants' caches apart.
  */
-export function plainUser<Fields extends object>(user: Fields): Fields {
+function plainUser<Fields extends object>(user: Fields): Fields {
   const getters: string[] = [];
   for (let at = user; at && at !== Object.prototype; at = Object.getPrototypeOf(at)) {
     for (const [name, { get }] of Object.entries(Object.getOwnPropertyDescriptors(at))) if (get) getters.push(name);

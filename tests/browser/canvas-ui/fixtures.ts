@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import type { CanvasApi, NewWidget } from "@oriel/canvas";
 import { test as base, expect, type FrameLocator, type Locator, type Page } from "@playwright/test";
-import { type Renderer, startProduct } from "./product.ts";
+import type { Renderer } from "../support/renderers.ts";
+import { startProduct } from "./product.ts";
 
 export { expect };
 

@@ -1,21 +1,11 @@
-import { createRequire } from "node:module";
-import { dirname, extname, join } from "node:path";
+import { extname, join } from "node:path";
 import { type CanvasServerOptions, createCanvasServer } from "@oriel/canvas/server";
 import express from "express";
 import { build } from "vite";
 import { serve } from "../support/loopback.ts";
+import { RENDERERS, type Renderer } from "../support/renderers.ts";
 
 const USER = { id: "analyst", name: "Analyst" };
-const folderOf = (name: string) => dirname(createRequire(import.meta.url).resolve(`${name}/package.json`));
-
-/** The built-in viewer runs on Preact, and a product on either React. */
-const ALIASES = {
-  "react-19": {},
-  "react-18": { react: folderOf("react-18"), "react-dom": folderOf("react-dom-18") },
-  preact: { react: "preact/compat", "react-dom": "preact/compat" },
-};
-
-export type Renderer = keyof typeof ALIASES;
 
 /** A development build, so that StrictMode mounts twice and React's warnings are seen. */
 async function buildPage(renderer: Renderer): Promise<Map<string, string | Uint8Array>> {
@@ -27,7 +17,7 @@ async function buildPage(renderer: Renderer): Promise<Map<string, string | Uint8
     define: { "process.env.NODE_ENV": '"development"' },
     resolve: {
       conditions: ["oriel-source", "browser", "module"],
-      alias: ALIASES[renderer],
+      alias: RENDERERS[renderer],
     },
     build: { write: false, minify: false, reportCompressedSize: false, cssTarget: "chrome130" },
   });

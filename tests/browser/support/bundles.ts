@@ -1,11 +1,9 @@
-import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { build } from "vite";
+import { RENDERERS } from "./renderers.ts";
 
 /** StrictMode mounts twice only in React's development builds. */
 export type ReactBuild = "19" | "19-development" | "18-development";
-
-const folderOf = (name: string) => dirname(createRequire(import.meta.url).resolve(`${name}/package.json`));
 
 /** Builds the product's page, and returns its files by path. */
 export async function buildPage(react: ReactBuild, folder = "page"): Promise<Map<string, string | Uint8Array>> {
@@ -17,9 +15,7 @@ export async function buildPage(react: ReactBuild, folder = "page"): Promise<Map
       "import.meta.env.VITE_PAGE": JSON.stringify(folder),
       "process.env.NODE_ENV": JSON.stringify(react.endsWith("development") ? "development" : "production"),
     },
-    resolve: react.startsWith("18")
-      ? { alias: { react: folderOf("react-18"), "react-dom": folderOf("react-dom-18") } }
-      : {},
+    resolve: { alias: RENDERERS[react.startsWith("18") ? "react-18" : "react-19"] },
     build: { write: false, reportCompressedSize: false },
   });
   return new Map(output.map((file: any) => [`/${file.fileName}`, file.code ?? file.source]));

@@ -6,7 +6,7 @@ import { type Product, type ProductOptions, startProduct } from "./product.ts";
 
 export { expect } from "@playwright/test";
 
-export interface OpenOptions extends ProductOptions {
+interface OpenOptions extends ProductOptions {
   /**
    * The chat's props, plus: `tools` for the page's browser tools, `bearer` for a first token, `feedback` to record it,
    * `appView` and `dock` with those components' props, `second` with another chat's, `providerLabels`, `noChat`,

@@ -205,7 +205,7 @@ test("text is Markdown with no HTML and no images, and its web links open throug
   expect(page.url()).toBe(`${site}/`);
 });
 
-for (const library of ["React 18", "Preact"] as const) {
+for (const library of ["react-18", "preact"] as const) {
   test(`a chart takes clicks, drags and keys in ${library}`, async ({ page, widget }) => {
     const server = await serveWidgets(library);
     await page.goto(server.url).finally(server.close);

@@ -1,5 +1,4 @@
-import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { build } from "vite";
 import type { Widget } from "../../../packages/canvas/src/model/dashboard.ts";
@@ -7,6 +6,7 @@ import type { TableView, WidgetData } from "../../../packages/canvas/src/model/d
 import type { Filter } from "../../../packages/canvas/src/model/query.ts";
 import type { BuiltInType } from "../../../packages/canvas/src/model/widget-types.ts";
 import { serve } from "../support/loopback.ts";
+import { RENDERERS, type Renderer } from "../support/renderers.ts";
 
 export interface Card extends Partial<Omit<Widget, "type" | "layout">> {
   /** `data` is the view of a widget's data. */
@@ -23,22 +23,13 @@ export interface Look {
   theme?: "light" | "dark";
 }
 
-const folderOf = (name: string) => dirname(createRequire(import.meta.url).resolve(`${name}/package.json`));
-
-/** The viewer's bundle runs on Preact. */
-const ALIASES: Record<"React 19" | "React 18" | "Preact", Record<string, string>> = {
-  "React 19": {},
-  "React 18": { react: folderOf("react-18"), "react-dom": folderOf("react-dom-18") },
-  Preact: { "react-dom": "preact/compat", react: "preact/compat" },
-};
-
 /** Serves a page that shows widgets, under a CSP that allows no inline style, no eval and no image. */
-export async function serveWidgets(library: keyof typeof ALIASES = "React 19") {
+export async function serveWidgets(library: Renderer = "react-19") {
   const { output }: any = await build({
     configFile: false,
     logLevel: "error",
     define: { "process.env.NODE_ENV": '"development"' },
-    resolve: { alias: ALIASES[library] },
+    resolve: { alias: RENDERERS[library] },
     build: {
       write: false,
       minify: false,

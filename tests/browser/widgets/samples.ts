@@ -12,7 +12,7 @@ export function dimension(name: string, more: Partial<ResultColumn> = {}): Resul
 export const plain = (name: string, more: Partial<ResultColumn> = {}) =>
   dimension(name, { role: "plain", type: "number", ...more });
 
-export function measure(name: string, format?: ResultColumn["format"]): ResultColumn {
+function measure(name: string, format?: ResultColumn["format"]): ResultColumn {
   return { name, label: labelOf(name), role: "measure", type: "number", format };
 }
 

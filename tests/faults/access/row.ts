@@ -18,7 +18,7 @@ export interface Rule {
   isQuiet?: boolean;
 }
 
-export interface Example {
+interface Example {
   params?: Record<string, string>;
   query?: Record<string, string>;
   headers?: Record<string, string>;

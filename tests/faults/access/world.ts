@@ -14,7 +14,7 @@ export const [CHAT, OPS, SALES] = ["/api/oriel", "/api/oriel/w/ops", "/api/oriel
 export const [CANVAS, NOTES] = ["/api/canvas", "/api/notes"];
 export const BUILT_IN = ["conversations", "files", "schedules"];
 export const FORM = { "content-type": "application/x-www-form-urlencoded" };
-export const VERIFIER = "v".repeat(43);
+const VERIFIER = "v".repeat(43);
 export const TASK = { name: PRIVATE, prompt: PRIVATE, cron: "0 9 1 1 *", timeZone: "Europe/Paris" };
 export const QUERY = {
   dataset: "sales",

@@ -28,7 +28,7 @@ function endOfString(text: string, start: number): number {
 }
 
 /** Judges the text, because parsing it is what would take the memory. */
-export function requireBoundedJson(text: string): void {
+function requireBoundedJson(text: string): void {
   let [depth, values] = [0, 1];
   for (let at = 0; at < text.length; at++) {
     const character = text[at];

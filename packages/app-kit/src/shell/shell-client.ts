@@ -30,7 +30,7 @@ export interface Shell {
 /** The person may take their time over a choice, and a large file over its upload. */
 const PATIENT = { timeout: 3_600_000 };
 
-export const isOffered = (app: App | undefined, method: string) =>
+const isOffered = (app: App | undefined, method: string) =>
   SHELL + method in (app?.getHostCapabilities()?.experimental ?? {});
 
 export function tellShell(app: App | undefined, method: string, params: Record<string, unknown>): void {

@@ -11,7 +11,7 @@ import type { OpenSignInOptions } from "./options.ts";
 export const ORIGIN = "https://product.example";
 export const RESOURCE = `${ORIGIN}/api/notes/mcp`;
 export const CALLBACK = "https://client.example/callback";
-export const VERIFIER = "v".repeat(43);
+const VERIFIER = "v".repeat(43);
 
 export const identify: Identify = ({ headers }) => {
   const id = headers.get("cookie")?.match(/user=(\w+)/)?.[1];

@@ -64,7 +64,7 @@ export const variableSchema = z.strictObject({
     .describe("The matching column of each other dataset to filter"),
 });
 
-export const activeFilterSchema = z.strictObject({
+const activeFilterSchema = z.strictObject({
   source: idSchema.describe("A variable's id; or a widget's id, which filters the other widgets as a click on it does"),
   where: filtersSchema.describe("Empty to clear. A variable takes one filter on its column: `in`, or `gte` and `lte`"),
 });

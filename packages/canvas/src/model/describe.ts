@@ -31,7 +31,7 @@ function describeFilter(filter: Filter): string[] {
   return [...conditions, ...comparisons].filter(Boolean).map((condition) => `${subject} ${condition}`);
 }
 
-export const describeFilters = (filters: readonly Filter[]) => filters.flatMap(describeFilter).join(" and ");
+const describeFilters = (filters: readonly Filter[]) => filters.flatMap(describeFilter).join(" and ");
 
 function describeAggregate({ op, column = "", where }: Aggregate): string {
   return `${op}(${[column, where?.length && `where ${describeFilters(where)}`].filter(Boolean).join(" ")})`;

@@ -12,7 +12,7 @@ export function keyOf(value: unknown): string {
 export const isSame = (a: unknown, b: unknown) => a === b || keyOf(a) === keyOf(b);
 
 /** The old object if it says the same, so that what was drawn from it is not drawn again. */
-export const reuse = <T>(before: T | undefined, after: T): T =>
+const reuse = <T>(before: T | undefined, after: T): T =>
   before !== undefined && isSame(before, after) ? before : after;
 
 /** Likewise for each item of a list, and for the list itself. */

@@ -33,7 +33,7 @@ export const WIDGETS: NewWidget[] = [
 
 export const regionIs = (...regions: string[]) => [{ column: "region", in: regions }];
 
-export interface Call {
+interface Call {
   name: string;
   input: any;
   signal?: AbortSignal;

@@ -26,7 +26,7 @@ export const SALES_BOARD = {
   variables: [{ id: "product", type: "multiSelect", dataset: "sales", column: "product" }],
 };
 
-export const userOf = (request: Request) => {
+const userOf = (request: Request) => {
   const id = /user=(\w+)/.exec(request.headers.get("Cookie") ?? "")?.[1];
   return id ? { id } : null;
 };

@@ -5,7 +5,7 @@ import type { AppCall } from "./app-types.ts";
 
 const PARTIAL_MS = 100;
 
-export type CallNews = "tool-input-partial" | "tool-input" | "tool-result" | "tool-cancelled";
+type CallNews = "tool-input-partial" | "tool-input" | "tool-result" | "tool-cancelled";
 type Send = (news: CallNews, params: Record<string, unknown>) => void;
 
 interface Source {

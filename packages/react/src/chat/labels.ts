@@ -7,7 +7,7 @@ import type { Problem } from "../thread/thread-state.ts";
 
 export type NoticeKind = Notice["kind"] | Problem["kind"];
 
-export const DEFAULT_LABELS = {
+const DEFAULT_LABELS = {
   ...APP_LABELS,
   title: "Assistant",
   newChat: "New chat",

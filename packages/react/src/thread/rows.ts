@@ -18,13 +18,13 @@ export interface UserRow {
   delivery?: "waiting" | "failed";
 }
 
-export interface AssistantRow {
+interface AssistantRow {
   type: "assistant";
   id: string;
   text: string;
 }
 
-export interface ReasoningRow {
+interface ReasoningRow {
   type: "reasoning";
   id: string;
   text: string;

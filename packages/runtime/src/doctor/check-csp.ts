@@ -27,7 +27,7 @@ function covers(text: string, url: URL): boolean {
 }
 
 /** Judges by the very header that the sandbox would send. */
-export function policyAllows(csp: AppCsp): (directive: Directive, url: URL) => boolean {
+function policyAllows(csp: AppCsp): (directive: Directive, url: URL) => boolean {
   const lines = sandboxPolicy(csp, { productHosts: [], embedders: [] }).split("; ");
   const policy = new Map(lines.map((line) => [line.split(" ")[0], line.split(" ").slice(1)]));
   return (directive, url) => policy.get(directive)?.some((source) => covers(source, url)) ?? false;

@@ -7,7 +7,7 @@ import type { LanguageModel } from "ai";
 import { z } from "zod";
 
 /** A server that speaks OpenAI's Chat Completions API, such as Ollama. */
-export interface CompatibleModel {
+interface CompatibleModel {
   baseURL: string;
   model: string;
   apiKey?: string;

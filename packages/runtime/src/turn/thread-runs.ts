@@ -59,11 +59,6 @@ export class ThreadRuns {
     return storedOwner !== undefined;
   }
 
-  async isRunning(user: User, threadId: string): Promise<boolean> {
-    const thread = keyOf(user, threadId);
-    return !!(this.here.of(thread) ?? (await this.services.threads.holderOf(thread)));
-  }
-
   /** The run is not tied to its reader: it goes on when the browser leaves. */
   run({ user, isOurChat, unattended }: Reader, agent: AbstractAgent, input: RunAgentInput): Observable<AGUIEvent> {
     const { threadId } = input;

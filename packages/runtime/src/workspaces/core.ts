@@ -48,7 +48,7 @@ export interface Core {
   pages: PageEvents;
 }
 
-export interface OpenWorkspaces {
+interface OpenWorkspaces {
   /** For outside clients. Some of its addresses are outside the base path. */
   signIn?: Pick<SignIn, "handles" | "fetch">;
   /** Served before the login is checked. */

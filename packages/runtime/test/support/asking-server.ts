@@ -1,7 +1,7 @@
 import { inputRequired, McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 
-export const TRIP_FORM = {
+const TRIP_FORM = {
   type: "object" as const,
   properties: {
     name: { type: "string" as const, minLength: 2 },

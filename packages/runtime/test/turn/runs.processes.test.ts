@@ -37,12 +37,14 @@ describe.skipIf(!POSTGRES)("with two processes", () => {
     const sent = vi.spyOn(PostgresSession.prototype, "send");
     const first = await streaming(a);
     expect(await b.client().say("second")).toMatchObject([{ code: "THREAD_ALREADY_RUNNING" }]);
-    expect(await b.core.runs.isRunning(ANN, "t1")).toBe(true);
+    expect(await b.core.threads.holderOf({ threadId: "t1", ownerId: ANN.id })).toBe(a.core.database.processes.id);
     expect(await b.core.runs.stop({ id: "bob" }, "t1")).toBe(false);
     expect(await b.core.runs.stop(ANN, "t1", "another run")).toBe(false);
+    const waits = vi.spyOn(b.core.threads, "whenReleased");
     const opened = b.json("/views", { body: { serverId: "board", tool: "show", threadId: "t1" } });
     expect(JSON.stringify(sent.mock.calls)).not.toContain("TEXT_MESSAGE");
 
+    await until(() => waits.mock.calls.length);
     const reader = await joining(b);
     const atJoin = reader.client.reply;
     await until(() => reader.client.reply.length > atJoin.length);
@@ -52,6 +54,7 @@ describe.skipIf(!POSTGRES)("with two processes", () => {
     const stored = await b.reopen();
     expect(contents(stored).slice(0, 3)).toEqual(["long", first.client.reply, "stopped"]);
     expect(stored.activities("mcp-apps")).toHaveLength(1);
+    expect(waits).toHaveBeenCalledOnce();
 
     const [deleted, other] = await Promise.all([streaming(a, "t2"), streaming(a, "t3")]);
     await b.request("/threads/t2", { method: "DELETE" });

@@ -60,7 +60,7 @@ export interface Sweep {
 }
 
 /** A stretch of a chart that lies inside or outside of its selection. */
-export interface Shade {
+interface Shade {
   box: Box;
   isIn: boolean;
 }

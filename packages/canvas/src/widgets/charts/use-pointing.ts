@@ -3,7 +3,7 @@ import { selectionAfterClick } from "../../model/marks.ts";
 import { clamp, indexAfterKey, isActivation } from "../keys.ts";
 import { isAdding } from "../rows.ts";
 import type { WidgetProps } from "../widget-props.ts";
-import type { Point, Scene, Target } from "./scene.ts";
+import type { Point, Scene, Sweep, Target } from "./scene.ts";
 
 /** How far a press may wander and still be a click. */
 const SLOP = { mouse: 4, other: 10 };
@@ -27,7 +27,7 @@ export function usePointing(scene: Scene, props: Pick<WidgetProps, "selection" |
   const index = Math.min(wanted, scene.count - 1);
   const keyed = useMemo(() => scene.target(index), [scene, index]);
   const inside = ({ x, y }: Point) => ({ x: clamp(x, 0, scene.area.width), y: clamp(y, 0, scene.area.height) });
-  const sweepOf = (from: Point, to: Point) => scene.sweep(inside(from), inside(to));
+  const sweepOf = (from: Point, to: Point): Sweep | undefined => scene.sweep(inside(from), inside(to));
   const sweep = focus?.by === "drag" ? sweepOf(focus.from, focus.point) : undefined;
 
   // As text, so that moving within one mark is not a step.

@@ -38,7 +38,7 @@ export function formatPart(value: number, part: Part, locale: string, length: Le
 }
 
 /** Whether a bucket of this grain starts at this moment. */
-export function startsBucket(date: Date, grain: Grain): boolean {
+function startsBucket(date: Date, grain: Grain): boolean {
   if (grain === "minute" || grain === "hour") return date.getTime() % (grain === "hour" ? 3_600_000 : 60_000) === 0;
   if (date.getTime() % 86_400_000 !== 0) return false;
   if (grain === "day" || grain === "week") return grain === "day" || date.getUTCDay() === 1;

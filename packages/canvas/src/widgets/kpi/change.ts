@@ -6,7 +6,7 @@ import { timeFormat } from "../format/intl.ts";
 import { formatNumber, formatShort } from "../format/numbers.ts";
 import { toNumber } from "../rows.ts";
 
-export interface Change {
+interface Change {
   direction: "up" | "down" | "flat";
   /** Without its sign. */
   amount: string;

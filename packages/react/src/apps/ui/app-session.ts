@@ -5,7 +5,7 @@ import { recent } from "./recent.ts";
 import { takePriority, whenNear } from "./when-near.ts";
 
 /** Where an app is when it is not full screen, and so where it returns to. */
-export type Seat = "inline" | "pip" | "docked";
+type Seat = "inline" | "pip" | "docked";
 export type Mode = Seat | "fullscreen";
 
 export interface SessionState extends AppState {

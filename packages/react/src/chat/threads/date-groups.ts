@@ -9,7 +9,7 @@ const GROUPS = [
 export type DateGroup = (typeof GROUPS)[number][0] | "older";
 
 /** By the reader's own calendar, in which a day may have 23 or 25 hours. */
-export function dateGroupOf(time: number, now: Date): DateGroup {
+function dateGroupOf(time: number, now: Date): DateGroup {
   const startOf = (daysBack: number) => new Date(now.getFullYear(), now.getMonth(), now.getDate() - daysBack).getTime();
   return GROUPS.find(([, daysBack]) => time >= startOf(daysBack))?.[0] ?? "older";
 }

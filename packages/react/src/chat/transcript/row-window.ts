@@ -1,7 +1,7 @@
 import { isOpenAsk, keyOf, type Row } from "../../thread/rows.ts";
 
 /** How many rows are rendered when a thread opens. */
-export const FIRST_ROWS = 20;
+const FIRST_ROWS = 20;
 /** Rows come and go this many at a time. */
 export const STEP = 10;
 

@@ -1,3 +1,3 @@
-export { PlacedApp, type PlacedAppProps } from "./placed-app.tsx";
-export type { AppNotice, Crumb, ShellActions, Shortcut } from "./shell-actions.ts";
+export { PlacedApp } from "./placed-app.tsx";
+export type { ShellActions } from "./shell-actions.ts";
 export { ShellBridge } from "./shell-bridge.tsx";

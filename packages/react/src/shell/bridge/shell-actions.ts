@@ -1,6 +1,6 @@
 import type { InstalledApp, Located, PlacementTarget, WorkspaceSummary } from "@oriel/runtime/wire";
 
-export interface AppNotice {
+interface AppNotice {
   level: "success" | "info" | "warning" | "error";
   title: string;
   description?: string;
@@ -8,12 +8,12 @@ export interface AppNotice {
   appTitle: string;
 }
 
-export interface Crumb {
+interface Crumb {
   id: string;
   label: string;
 }
 
-export type Shortcut = Pick<KeyboardEvent, "key" | "ctrlKey" | "metaKey" | "shiftKey" | "altKey">;
+type Shortcut = Pick<KeyboardEvent, "key" | "ctrlKey" | "metaKey" | "shiftKey" | "altKey">;
 
 /** What apps can make the shell do. The bridge has checked every value, and the app's right to ask. */
 export interface ShellActions {

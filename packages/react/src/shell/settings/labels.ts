@@ -5,7 +5,7 @@ import { SHELL_LABELS } from "../labels.ts";
 const day = (time: Date) => time.toLocaleDateString(undefined, { month: "short", day: "numeric" });
 
 /** Every word in the shell's settings. */
-export const SETTINGS_LABELS = {
+const SETTINGS_LABELS = {
   settingsPages: "Settings pages",
   general: "General",
   workspaceName: "Name",

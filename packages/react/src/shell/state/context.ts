@@ -13,7 +13,7 @@ export interface NavigateOptions {
   replace?: boolean;
 }
 
-export interface Navigation {
+interface Navigation {
   href(page: ShellPage, options?: NavigateOptions): string;
   navigate(page: ShellPage, options?: NavigateOptions): void;
 }
@@ -76,7 +76,7 @@ export const useFrame = () => inside(useContext(FrameContext));
 export const useSpace = () => inside(useContext(SpaceContext));
 
 /** The open workspace, its apps and the screen, with the means to go elsewhere. */
-export const useShell: () => Shell = useSpace;
+export const useShell = (): Shell => useSpace();
 
 /** Whether the chat and the drawer are open. */
 export const useShellPanels = () => inside(useContext(PanelsContext));

@@ -15,7 +15,7 @@ import {
 } from "./shapes.ts";
 import { ANY_VALUE, described, unionOf } from "./unions.ts";
 
-export const MAX_SCHEMA_CHARACTERS = 40_000;
+const MAX_SCHEMA_CHARACTERS = 40_000;
 /** Keys and values. Google's provider refuses a schema with 10,000, counted in its own way. */
 const MAX_NODES = 6000;
 /** Anthropic's rule. The AI SDK refuses arguments that hold `__proto__`. */

@@ -6,7 +6,7 @@ import { type OAuthOptions, oauthSchema } from "../../sign-in/oauth-server.ts";
 import type { AppGrants, AppResource } from "../../wire/index.ts";
 
 /** An `McpServer` from either generation of the SDK. */
-export interface InProcessServer {
+interface InProcessServer {
   // biome-ignore lint/suspicious/noExplicitAny: the two generations type the same transport differently
   connect(transport: any): Promise<void>;
 }

@@ -9,7 +9,7 @@ import type { Audience, PartnerTool } from "./partner-tool.ts";
  */
 export type Caller = Audience | "page" | "host" | "client";
 
-export type Verdict = "allow" | "ask" | { refusal: string; code?: string };
+type Verdict = "allow" | "ask" | { refusal: string; code?: string };
 
 export type Policy = (tool: PartnerTool, caller: Caller) => Verdict;
 

@@ -4,7 +4,7 @@ import { LIFECYCLE } from "../../partners/extensions.ts";
 import type { PartnerTool } from "../../partners/tools/partner-tool.ts";
 import type { LifecycleEvent } from "./tables.ts";
 
-export interface Handler {
+interface Handler {
   tool: PartnerTool;
   takesReason: boolean;
 }

@@ -1,5 +1,5 @@
 /** Only an `active` task has a next time. A `stopped` one was turned off by the runtime, and not by its owner. */
-export type TaskState = "active" | "paused" | "stopped" | "finished";
+type TaskState = "active" | "paused" | "stopped" | "finished";
 
 /** After `refused`, the turn ended well but went without a call that needs approval. */
 export type RunStatus = "waiting" | "running" | "done" | "refused" | "failed" | "interrupted" | "missed" | "skipped";

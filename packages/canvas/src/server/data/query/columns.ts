@@ -4,7 +4,7 @@ import { invalidQuery, listOf, quoted } from "../errors.ts";
 /** The columns that may be named, and the zone of their times. */
 export type Schema = Pick<Dataset, "name" | "timeZone" | "columns">;
 
-export const TIMES: readonly ColumnType[] = ["date", "timestamp"];
+const TIMES: readonly ColumnType[] = ["date", "timestamp"];
 
 export function columnOf(schema: Schema, name: string): Column {
   const column = schema.columns.find((candidate) => candidate.name === name);
