@@ -13,9 +13,10 @@ async function projectWith(packages: string[]) {
 
 /** Loads every entry point in Node, and compiles against it with only what the install brought. */
 async function expectEntriesToWork(project: Project, packages: string[]) {
+  // app-kit's /build is the one entry that needs Vite, an optional peer.
   const entries = packages.flatMap((name) =>
     Object.keys(manifestOf(folderOf(name)).exports)
-      .filter((entry) => !entry.endsWith(".css"))
+      .filter((entry) => !entry.endsWith(".css") && entry !== "./build")
       .map((entry) => `@oriel/${name}${entry.slice(1)}`),
   );
   const source = entries.map((entry, index) => `export * as entry${index} from "${entry}";\n`).join("");
