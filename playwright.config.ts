@@ -26,8 +26,6 @@ export default defineConfig({
       name: "scenarios",
       testDir: "packages/cli/src/scenarios",
       testMatch: "*.spec.ts",
-      // A trace keeps the page as it was at each step, for a tenth more time, so only `oriel test` takes one.
-      use: { trace: { mode: process.env.ORIEL_SCENARIO_PLAN ? "retain-on-failure" : "off", screenshots: false } },
     },
     {
       name: "browser",

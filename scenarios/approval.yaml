@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../packages/cli/scenario.schema.json
 description: A destructive call waits for a yes through a restart, and a remembered yes can be withdrawn
 live: false
 

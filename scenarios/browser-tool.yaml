@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../packages/cli/scenario.schema.json
 description: The model sees the page's selection, and uses a browser tool and a partner's tool in one turn
 
 model:

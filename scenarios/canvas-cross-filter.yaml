@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../packages/cli/scenario.schema.json
 description: Marks, brushes and variables filter the dashboard with no turn, and the model is told what is selected
 
 # The figures come from plain SQL on flights-3m.parquet:

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../packages/cli/scenario.schema.json
 description: The agent shows the sample dashboard and adds a widget, and the person can undo that
 
 # The figures come from plain SQL on flights-3m.parquet, each `WHERE date < '2001-07-01'`:

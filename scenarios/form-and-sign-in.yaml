@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../packages/cli/scenario.schema.json
 description: A partner's form is filled in the chat, and a turn goes on by itself after a sign-in
 live: false
 

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../packages/cli/scenario.schema.json
 description: A hand-written app goes through the MCP Apps protocol, in both directions
 live: false
 probe: true

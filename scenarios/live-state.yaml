@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../packages/cli/scenario.schema.json
 description: The model sees a provider's state with no further call, acts on it, and learns what the person does
 live: false
 

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../packages/cli/scenario.schema.json
 description: A partner's app opens in one turn, works, and is still there after a reload and a restart
 
 model:

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../packages/cli/scenario.schema.json
 description: A model's error is named in the chat, and Retry takes the turn up again
 live: false
 

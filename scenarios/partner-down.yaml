@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../packages/cli/scenario.schema.json
 description: A partner that is down is named in the chat, and the thread goes on
 live: false
 down: [budget]

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../packages/cli/scenario.schema.json
 description: The overview counts what needs attention with no model, follows a change at once, and tells the model nothing
 live: false
 start: /shell/w/ops

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../packages/cli/scenario.schema.json
 description: A server hears of its install, a restart and its removal, and nobody else can use those tools or an admin's
 live: false
 start: /shell/w/ops/settings/apps/tasks

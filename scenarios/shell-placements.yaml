@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../packages/cli/scenario.schema.json
 description: An app takes its four places in the shell, its addresses survive reload and Back, and the chat works on it
 live: false
 start: /shell/w/ops/app/tasks

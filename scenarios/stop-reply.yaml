@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../packages/cli/scenario.schema.json
 description: A reply goes on through a reload, and Stop ends it
 live: false
 

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../packages/cli/scenario.schema.json
 description: The picker decides who declares show_canvas, its choice lasts, and an open canvas works after a switch
 
 # The gate agent sees only flights from SEA. The figures come from plain SQL on flights-3m.parquet:

@@ -36,6 +36,10 @@ export interface LabOptions {
   datasets?: Record<string, DatasetConfig>;
   /** Loads 2,000 flights in place of 3 million, for a run that reads none of their figures. */
   fewFlights?: boolean;
+  /** Leaves out the flights and their dashboard, so that the canvas has only `datasets`. */
+  withoutFlights?: boolean;
+  /** The MCP endpoint of another product's canvas, which the agent gets in place of the lab's. */
+  canvasAt?: { url: string; headers?: Record<string, string> };
   /** Any free port when left out. */
   port?: number;
   /** More MCP servers: the address or the configuration of each, by its id. */
@@ -58,8 +62,9 @@ export interface Lab {
 
 const INSTRUCTIONS = `You assist the operations staff of ${AIRLINE.name}, a fictional airline based in ${AIRLINE.hub}.
 Take every figure from a tool result or from the context. "This flight" is the one selected on the departures board.
-The person sees any app that a tool opens, so sum it up in a sentence or two.
-The dataset "flights" has real US flights of 2001, which are not the airline's own.`;
+The person sees any app that a tool opens, so sum it up in a sentence or two.`;
+
+const FLIGHTS_NOTE = `The dataset "flights" has real US flights of 2001, which are not the airline's own.`;
 
 const TITLE = `${AIRLINE.name} dashboards`;
 
@@ -78,6 +83,7 @@ function besideFlights({ flights, ...others }: Record<string, DatasetConfig>): R
 
 export async function startLab(options: LabOptions): Promise<Lab> {
   const { model, data, database, port = 0, servers = {}, down = [], probe, logger } = options;
+  const { datasets = {}, withoutFlights, canvasAt } = options;
   const taken = [...PARTNER_IDS, ...Object.keys(BOARDS), "canvas", "turnaround", ...(probe ? ["probe"] : [])].find(
     (id) => id in servers,
   );
@@ -119,7 +125,8 @@ export async function startLab(options: LabOptions): Promise<Lab> {
       database: database ?? join(data, "oriel.db"),
       logger,
     };
-    const own = besideFlights(options.datasets ?? {});
+    const own = withoutFlights ? datasets : besideFlights(datasets);
+    const flights = { ...FLIGHT_RECORDS, ...(options.fewFlights && { file: FEW_FLIGHTS_FILE }) };
     const ownData = Object.keys(own);
     const canvas = await createCanvasServer({
       ...shared,
@@ -129,13 +136,13 @@ export async function startLab(options: LabOptions): Promise<Lab> {
       examplePrompts: [...ownData.map((name) => `What stands out in ${name}?`), ...EXAMPLE_PROMPTS],
       signIn: { loginUrl: login.loginUrl, userOf: accountWith },
       connect: (): WizardExtras => ({ tunnelPort: tunnel.port, home: { label: "Back to the lab", href: "/" } }),
-      datasets: { flights: { ...FLIGHT_RECORDS, ...(options.fewFlights && { file: FEW_FLIGHTS_FILE }) }, ...own },
+      datasets: withoutFlights ? own : { flights, ...own },
       urlOf: (id) => url + dashboardPath(id),
     });
     opened.push(() => canvas.close());
     await oneLabAtATime(database, async () => {
       for (const account of ACCOUNTS) {
-        await giveSampleDashboard(canvas.as(account), account);
+        if (!withoutFlights) await giveSampleDashboard(canvas.as(account), account);
         await canvas.giveStarterDashboards(account, ownData);
       }
     });
@@ -145,7 +152,12 @@ export async function startLab(options: LabOptions): Promise<Lab> {
     const modes = openModeStore(join(data, "modes.db"));
     opened.push(modes.close);
     const traffic = new ServerTraffic();
-    const dashboards = { server: canvas.mcpServer, title: "Dashboards", prefix: false, trust: true };
+    const dashboards = {
+      ...(canvasAt ?? { server: canvas.mcpServer }),
+      title: "Dashboards",
+      prefix: false,
+      trust: true,
+    };
     // The tasks app has screens only, so it needs the shell.
     const inChat = Object.entries(partners).filter(([id]) => id !== "tasks");
     const given = {
@@ -157,7 +169,9 @@ export async function startLab(options: LabOptions): Promise<Lab> {
     const oriel = await createOriel({
       ...shared,
       model: model.model,
-      instructions: ownData.length > 0 ? `${INSTRUCTIONS} ${OWN_DATA_NOTE}` : INSTRUCTIONS,
+      instructions: [INSTRUCTIONS, !withoutFlights && !canvasAt && FLIGHTS_NOTE, ownData.length > 0 && OWN_DATA_NOTE]
+        .filter(Boolean)
+        .join("\n"),
       shutdownGraceMs: 0,
       inspect: traffic.inspect,
       audit: traffic.audit,

@@ -44,14 +44,15 @@ function readCanvas(root: Element): CanvasView {
 }
 
 /** A canvas as a person uses it, in a page or in an app's frame. */
-export function canvasPage(page: Page, scope: Page | FrameLocator = page) {
+export function canvasPage(page: Page, scope: Page | FrameLocator = page, timeout?: number) {
   const root = scope.locator("[data-oriel-canvas]");
   const marked = (within: Locator, name: string, value: string) =>
     within.locator(`[data-oriel-${name}=${JSON.stringify(value)}]`);
   const widget = (id: string) => marked(root, "widget", id);
   const mark = (id: string, key: string) => marked(widget(id), "mark", key);
   const button = (name: string, within = root) => within.getByRole("button", { name, exact: true });
-  const ready = () => expect(root, "the canvas has drawn its answer").toHaveAttribute("data-state", "ready");
+  const ready = () =>
+    expect(root, "the canvas has drawn its answer").toHaveAttribute("data-state", "ready", { timeout });
 
   /** Where to press for one end of a brush: the middle of a mark, or a share of the axis such as "25%". */
   async function offsetOf(id: string, surface: { x: number; width: number }, end: string): Promise<number> {
@@ -66,7 +67,7 @@ export function canvasPage(page: Page, scope: Page | FrameLocator = page) {
     mark,
     button,
     ready,
-    read: () => root.evaluate(readCanvas),
+    read: () => root.evaluate(readCanvas, undefined, { timeout }),
 
     async clickMark(id: string, key: string, { add = false } = {}) {
       await widget(id).hover();

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import { chromium, type LaunchOptions } from "@playwright/test";
+import { OrielError } from "@oriel/app-kit";
+import { type Browser, chromium, type LaunchOptions } from "@playwright/test";
 import which from "which";
 
 const COMMANDS = ["chromium", "chromium-browser", "google-chrome-stable", "google-chrome"];
@@ -32,4 +33,15 @@ export function chromiumProblem(): string | undefined {
   return process.env.ORIEL_CHROMIUM
     ? `ORIEL_CHROMIUM is ${process.env.ORIEL_CHROMIUM}, and there is no such file. Set it to the browser's full path.`
     : 'Chromium was not found. Put it on PATH (on Debian: "apt install chromium"), set ORIEL_CHROMIUM to its path, or run "npx playwright install chromium".';
+}
+
+/** Fails with one line, where Playwright would give a page. */
+export async function launchChromium(options: LaunchOptions): Promise<Browser> {
+  const problem = chromiumProblem();
+  if (problem) throw new OrielError("no_browser", problem);
+  return chromium.launch({ ...chromiumOptions(), ...options }).catch((cause: Error) => {
+    const said = /\[err\] (.+)/.exec(cause.message)?.[1] ?? cause.message.split("\n")[0];
+    const advice = options.headless ? "Set ORIEL_CHROMIUM to one that does." : "--headed needs a display.";
+    throw new OrielError("no_browser", `Chromium does not start (${said}). ${advice}`, { cause });
+  });
 }

@@ -2,14 +2,14 @@ import { type CanvasMode, MODE_LABELS } from "@oriel/lab";
 import { expect, type Page } from "@playwright/test";
 import { canvasPage } from "./canvas-page.ts";
 
-/** The lab's page, as a person uses it. */
-export function labPage(page: Page) {
+/** The lab's page, as a person uses it. Outside a Playwright test, `timeout` says how long to wait for it. */
+export function labPage(page: Page, timeout?: number) {
   const chat = page.locator("[data-oriel-chat]");
   // Each value is quoted, because a scenario's author may write anything.
   const marked = (name: string, value: string) => chat.locator(`[data-oriel-${name}=${JSON.stringify(value)}]`);
   /** The document of that server's newest app, which is two frames deep. */
   const app = (serverId: string) => marked("app", serverId).last().frameLocator("iframe").frameLocator("iframe");
-  const idle = () => expect(chat, "the turn has ended").toHaveAttribute("data-state", "idle");
+  const idle = () => expect(chat, "the turn has ended").toHaveAttribute("data-state", "idle", { timeout });
 
   /** Does something that starts a turn, and returns once the server has taken it. */
   async function startTurn(action: () => Promise<void>) {
@@ -30,7 +30,7 @@ export function labPage(page: Page) {
     /** The document of the app that the shell has on screen. */
     screen: page.locator("[data-oriel-placed] iframe:visible").first().contentFrame().frameLocator("iframe"),
     /** The product's own canvas, or the newest viewer in the chat. */
-    canvas: (mode: CanvasMode) => canvasPage(page, mode === "native" ? page : app("canvas")),
+    canvas: (mode: CanvasMode) => canvasPage(page, mode === "native" ? page : app("canvas"), timeout),
     modeChoice: (mode: CanvasMode) => page.getByRole("radio", { name: MODE_LABELS[mode] }),
 
     async signIn(url: string, account = "Demo dispatcher") {

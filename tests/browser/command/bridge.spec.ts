@@ -9,7 +9,7 @@ test("the bridge's process speaks the newer MCP, and keeps its warnings off stan
   const board = await startBoard(["Fuel"]);
   board.describe("odd", { type: "pigeon" });
   const client = new Client({ name: "desktop", version: "1" }, { versionNegotiation: { mode: { pin: "2026-07-28" } } });
-  const args = lightCommand("bridge", "--providers", board.folder);
+  const args = [...lightCommand("bridge"), "--providers", board.folder];
   const transport = new StdioClientTransport({ command: process.execPath, args, cwd: "/", stderr: "pipe" });
   const notProtocol: Error[] = [];
   let warnings = "";

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { Client } from "@modelcontextprotocol/client";
@@ -31,15 +31,19 @@ test("oriel serve takes a file to a dashboard over stdio, and later in the brows
   expect(notProtocol).toEqual([]);
 
   writeFileSync(sales!, SALES);
-  const run = (port: string) =>
-    spawn(process.execPath, [...SERVE, "--data", sales!, "--state", state!, "--port", port]);
-  const server = run("0");
-  server.stderr.pipe(process.stderr);
-  const exited = once(server, "exit");
+  let stop = async () => {};
+  async function start(file: string, port: string) {
+    const server = spawn(process.execPath, [...SERVE, "--data", file, "--state", state!, "--port", port]);
+    server.stderr.pipe(process.stderr);
+    const exited = once(server, "exit");
+    stop = async () => {
+      server.kill("SIGINT");
+      expect(await exited).toEqual([0, null]);
+    };
+    return new URL(/Open (\S+)/.exec(String(await once(server.stdout, "data")))![1]!);
+  }
   try {
-    const link = new URL(/Open (\S+)/.exec(String(await once(server.stdout, "data")))![1]!);
-    const second = run(link.port);
-    const refusal = Promise.all([second.stderr.toArray(), once(second, "exit")]);
+    const link = await start(sales!, "0");
     for (const path of ["/mcp", "/actions/canvas_list", "/connect/check"]) {
       expect((await fetch(link.origin + path, { method: "POST" })).status).toBe(401);
     }
@@ -65,10 +69,22 @@ test("oriel serve takes a file to a dashboard over stdio, and later in the brows
     expect(await client.call("show_canvas")).toContain("sum_revenue = 750");
     await client.close();
 
-    const [lines, [code]] = await refusal;
-    expect([lines.join(""), code]).toEqual([`error: Port ${link.port} is in use. Choose another with --port.\n`, 1]);
+    // The client's token outlasts a restart, but does not open other data that is then served at the same address.
+    const headers = { authorization: `Bearer ${signing.kept.tokens.access_token}` };
+    for (const [file, isRefused] of [
+      [sales!, false],
+      [rain!, true],
+    ] as const) {
+      await stop();
+      await start(file, link.port);
+      expect((await fetch(`${link.origin}/mcp`, { method: "POST", headers })).status === 401).toBe(isRefused);
+    }
   } finally {
-    server.kill("SIGINT");
+    await stop();
   }
-  expect(await exited).toEqual([0, null]);
+});
+
+test("--help loads nothing but its parser", () => {
+  const args = lightCommand("--help", { only: /^(node:|\.|file:|commander$|@oriel\/lab\/canvas-mode$)/ });
+  expect(execFileSync(process.execPath, args, { encoding: "utf8" })).toContain("Usage: oriel");
 });

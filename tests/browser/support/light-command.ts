@@ -1,10 +1,14 @@
-const REFUSE_HEAVY = `export function resolve(name, context, next) {
-  if (/copilotkit|@oriel\\/(lab$|runtime)/.test(name)) throw new Error("The command loaded " + name);
-  return next(name, context);
-}`;
-const MAIN = `(await import("node:module")).register(${JSON.stringify(`data:text/javascript,${encodeURIComponent(REFUSE_HEAVY)}`)});
-const { main } = await import(${JSON.stringify(import.meta.resolve("@oriel/cli"))});
-await main([process.execPath, "oriel", ...process.argv.slice(1)]);`;
+import { fileURLToPath } from "node:url";
 
-/** Node's arguments for an `oriel` command that fails if it loads the chat or the lab. */
-export const lightCommand = (...args: string[]) => ["--input-type=module", "-e", MAIN, ...args];
+/** Node's arguments for an `oriel` command that fails if it loads a module that `only` does not match. */
+export function lightCommand(word: string, { only = /^(?!.*(copilotkit|@oriel\/(lab$|runtime)))/ } = {}): string[] {
+  const hook = `export function resolve(name, context, next) {
+    if (!${only}.test(name)) throw new Error("The command loaded " + name);
+    return next(name, context);
+  }`;
+  const main = `(await import("node:module")).register(${JSON.stringify(`data:text/javascript,${encodeURIComponent(hook)}`)});
+    const { main } = await import(${JSON.stringify(import.meta.resolve("@oriel/cli"))});
+    process.argv.splice(1, 0, ${JSON.stringify(fileURLToPath(new URL("../../../scripts/oriel.js", import.meta.url)))});
+    await main(process.argv);`;
+  return ["--input-type=module", "-e", main, "--", word];
+}

@@ -1,7 +1,6 @@
-import { Command, InvalidArgumentError } from "commander";
+import { Command } from "commander";
 import type { DoctorFlags } from "../doctor/run-doctor.ts";
-
-const USAGE_ERROR = 2;
+import { collect, parseSeconds } from "./options.ts";
 
 const HELP = `
 Examples:
@@ -12,13 +11,6 @@ Examples:
 It calls no tool, and prints no value of a header or a variable.
 Exit status: 0 with no faults, 1 with faults, 2 for a mistake in this command.`;
 
-const collect = (value: string, earlier: string[] = []) => [...earlier, value];
-
-function parseSeconds(value: string): number {
-  if (Number(value) >= 0.1 && Number(value) <= 3600) return Number(value);
-  throw new InvalidArgumentError("Give a number of seconds from 0.1 to 3600.");
-}
-
 export function doctorCommand(): Command {
   return (
     new Command("doctor")
@@ -26,12 +18,8 @@ export function doctorCommand(): Command {
       .usage("[options] <url>\n       oriel doctor [options] -- <command> [arguments...]")
       .argument("<server...>", "its http(s) address, or the command that starts it")
       // These two are checked later, because commander would repeat a bad value in its message.
-      .option("-H, --header <Name: value>", "send a header to an address (may be repeated)", collect)
-      .option(
-        "-e, --env <NAME[=value]>",
-        "give a command a variable; NAME alone passes on yours (may be repeated)",
-        collect,
-      )
+      .option("-H, --header <Name: value>", "send a header to an address (repeatable)", collect)
+      .option("-e, --env <NAME[=value]>", "give a command a variable; NAME alone passes on yours (repeatable)", collect)
       .option("--timeout <seconds>", "the time for the whole check", parseSeconds, 30)
       .option("--json", "print the report as JSON")
       .option("--strict", "exit with 1 for warnings too")
@@ -43,8 +31,6 @@ export function doctorCommand(): Command {
           write(unknown ? `error: unknown option '${unknown}'. ${advice}\n` : text);
         },
       })
-      .showHelpAfterError("(oriel doctor --help has examples)")
-      .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : USAGE_ERROR))
       .action(async (words: string[], flags: DoctorFlags) =>
         (await import("../doctor/run-doctor.ts")).runDoctor(words, flags),
       )

@@ -1,28 +1,25 @@
 import { Command, Option } from "commander";
 import { checkData, withDataOptions } from "../data/index.ts";
 import type { ServeFlags } from "../serve/open-canvas.ts";
-import { parsePort } from "./options.ts";
+import { SERVING_EXIT, withServingOptions } from "./options.ts";
 
-const EXAMPLES = `
+const HELP = `
 Examples:
   oriel serve --data sales.csv                  a dashboard in the browser, and MCP at /mcp
   oriel serve --data sales.csv --check          how the file is read
   oriel serve --data /home/me/sales.csv --stdio for a client that starts the server itself
-  oriel serve --data 'postgres://me@localhost/shop#orders,refunds'`;
+  oriel serve --data 'postgres://me@localhost/shop#orders,refunds'
+
+${SERVING_EXIT}`;
 
 export function serveCommand(): Command {
   const command = new Command("serve").description(
     "serve dashboards of your own data to the browser, and to Claude, ChatGPT and other MCP clients",
   );
-  return withDataOptions(command)
-    .option("--port <number>", "the port on loopback, or 0 for any free one", parsePort, 4690)
+  return withServingOptions(withDataOptions(command), { port: 4690, state: "~/.oriel" })
     .addOption(new Option("--stdio", "speak MCP on standard input and output, with no port").conflicts("port"))
     .addOption(new Option("--check", "print how each file was read, and exit").conflicts("stdio"))
-    .option(
-      "--state <place>",
-      "a folder or a postgres:// address, for dashboards and connected clients (default: ~/.oriel)",
-    )
-    .addHelpText("after", EXAMPLES)
+    .addHelpText("after", HELP)
     .action(async (flags: ServeFlags) => {
       if (!flags.data) command.error("error: name your data, as in: oriel serve --data sales.csv");
       if (flags.check) return checkData(flags);

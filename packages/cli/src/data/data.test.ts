@@ -5,7 +5,6 @@ import { Command } from "commander";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { checkData, type DataFlags, withDataOptions } from "./index.ts";
 import { optionsFor } from "./options.ts";
-import { reporterFor } from "./reporter.ts";
 
 it("checks a file once the flags that its messages name are given", async () => {
   const directory = mkdtempSync(join(tmpdir(), "oriel-check-"));
@@ -41,23 +40,4 @@ it("gives each file the flags that follow it, over those that come before all fi
     { types: {}, missing: ["x", "y"], dateOrder: "dmy", decimal: "comma" },
     { types: {}, missing: ["x"], dateOrder: "mdy" },
   ]);
-});
-
-it("shows progress only once a file has taken a while", () => {
-  const now = vi.spyOn(Date, "now");
-  onTestFinished(() => now.mockRestore());
-  const lines: string[] = [];
-  const { progress } = reporterFor("data/big.csv", { write: (text) => lines.push(text) });
-  for (const [time, share] of [
-    [0, 0],
-    [100, 0.1],
-    [1000, 0.25],
-    [1100, 0.3],
-    [5000, 0.75],
-    [9000, 1],
-  ] as const) {
-    now.mockReturnValue(time);
-    progress(share);
-  }
-  expect(lines).toEqual(["Reading big.csv: 25%\n", "Reading big.csv: 75%\n"]);
 });

@@ -1,5 +1,6 @@
 import type { ReadingOptions } from "@oriel/canvas/data";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { collect } from "../commands/options.ts";
 
 type Types = NonNullable<ReadingOptions["types"]>;
 
@@ -13,8 +14,6 @@ export interface DataFlags extends Settling {
   /** The settling flags before each `--data`. */
   before?: Settling[];
 }
-
-const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 
 function parseType(value: string, earlier: Types = {}): Types {
   const [, column, type] = /^(.+)=(string|number|boolean|date|timestamp)$/.exec(value) ?? [];
@@ -73,11 +72,16 @@ export function optionsFor(file: string, flags: DataFlags): ReadingOptions {
 
 const forShell = (word: string) => (/^[\p{L}\d_=.,/-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
-/** Reading options as they are typed after the command. */
-export function asFlags({ types = {}, missing = [], ...rest }: ReadingOptions): string {
+/** Reading options as a command's arguments. */
+export function asArguments({ types = {}, missing = [], ...rest }: ReadingOptions): string[] {
   return [
-    ...Object.entries(types).map(([column, type]) => `--type ${forShell(`${column}=${type}`)}`),
-    ...missing.map((word) => `--missing ${forShell(word)}`),
-    ...Object.entries(rest).map(([name, value]) => `--${name.replace(/[A-Z]/, "-$&").toLowerCase()} ${value}`),
-  ].join(" ");
+    ...Object.entries(types).flatMap(([column, type]) => ["--type", `${column}=${type}`]),
+    ...missing.flatMap((word) => ["--missing", word]),
+    ...Object.entries(rest).flatMap(([name, value]) =>
+      value === undefined ? [] : [`--${name.replace(/[A-Z]/, "-$&").toLowerCase()}`, String(value)],
+    ),
+  ];
 }
+
+/** The same as they are typed in a shell. */
+export const asFlags = (options: ReadingOptions) => asArguments(options).map(forShell).join(" ");

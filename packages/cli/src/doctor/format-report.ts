@@ -1,6 +1,6 @@
 import type { Finding, Report, Stage } from "@oriel/runtime/doctor";
-import picocolors from "picocolors";
 import wrapAnsi from "wrap-ansi";
+import { colours as paint } from "../colours.ts";
 
 const TITLES: Record<Stage["name"], string> = {
   connection: "Connection",
@@ -20,8 +20,7 @@ const SHOWN_DETAILS = 10;
 const counted = (count: number, noun: string) => `${count || "no"} ${noun}${count === 1 ? "" : "s"}`;
 
 /** The report for a terminal. Its text is safe to print: the runtime has removed control characters. */
-export function formatReport(report: Report, { columns, hasColour }: { columns: number; hasColour: boolean }): string {
-  const paint = picocolors.createColors(hasColour);
+export function formatReport(report: Report, columns: number): string {
   /** Puts `label` in a margin of its own beside the wrapped text. */
   const hang = (label: string, margin: number, text: string) =>
     label + wrapAnsi(text, Math.max(columns - margin, 30)).replaceAll("\n", `\n${" ".repeat(margin)}`);

@@ -1,25 +1,10 @@
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { closedPort } from "../../../runtime/test/support/serve.ts";
 import { tool, writtenServer } from "../../../runtime/test/support/written-server.ts";
-import { main } from "../index.ts";
+import { oriel } from "../../test/oriel.ts";
 import { endpointOf } from "./target.ts";
 
-async function doctor(...words: string[]) {
-  const printed = { out: "", err: "" };
-  vi.spyOn(console, "log").mockImplementation((text) => void Object.assign(printed, { out: text }));
-  vi.spyOn(process.stderr, "write").mockImplementation((text) =>
-    Boolean(Object.assign(printed, { err: printed.err + text })),
-  );
-  vi.spyOn(process, "exit").mockImplementation((code) => {
-    process.exitCode = code;
-    throw new Error("exit");
-  });
-  onTestFinished(() => {
-    process.exitCode = undefined;
-  });
-  await main(["node", "oriel", "doctor", ...words]).catch((error) => expect(error.message).toBe("exit"));
-  return { ...printed, status: process.exitCode };
-}
+const doctor = (...words: string[]) => oriel("doctor", ...words);
 
 test("a fault exits with 1, and a warning only under --strict", async () => {
   const { url } = await writtenServer({ tools: [tool("mute", { description: "" })] });

@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import type { RequestListener } from "node:http";
 import { fileURLToPath } from "node:url";
 import { createSecretLogin, listen, type SecretLogin, serveAt, type WizardExtras } from "@oriel/app-kit/connect";
@@ -6,7 +7,7 @@ import express from "express";
 import { stopOnSignal } from "../stop-on-signal.ts";
 import { examplePrompts } from "./example-prompts.ts";
 import { OWNER, openCanvas, type ServeFlags, servedState, TITLE } from "./open-canvas.ts";
-import { stdioCommand } from "./stdio-command.ts";
+import { sourceOf, stdioCommand } from "./stdio-command.ts";
 
 const PAGE = fileURLToPath(new URL("../../dist/serve-page", import.meta.url));
 const PROMPTED_DATASETS = 2;
@@ -49,7 +50,8 @@ export async function serveOverHttp(flags: ServeFlags): Promise<void> {
   const { canvas, datasets, firstId } = await openCanvas(flags, {
     basePath: "/",
     identify: login.identify,
-    signIn: { loginUrl: login.loginUrl, userOf: () => OWNER },
+    // A client was allowed to read this data, and must ask again for other data that a later run serves here.
+    signIn: { loginUrl: login.loginUrl, userOf: () => OWNER, tenantOf: () => served },
     urlOf: (id) => site.url + pathOf(id),
     connect: describe,
   }).catch(async (error) => {
@@ -57,6 +59,7 @@ export async function serveOverHttp(flags: ServeFlags): Promise<void> {
     throw error;
   });
   const names = Object.keys(datasets);
+  const served: string = hash("sha256", JSON.stringify(Object.values(datasets).map(sourceOf).sort()));
 
   async function describe(): Promise<WizardExtras> {
     const prompts = names

@@ -3,6 +3,7 @@ import type { Server } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { consoleLogger, publicError } from "@oriel/app-kit/internal";
 import { createCanvasServer } from "@oriel/canvas/server";
+import { EXIT } from "../exit-status.ts";
 import { stopOnSignal } from "../stop-on-signal.ts";
 import { OWNER, openCanvas, type ServeFlags, TITLE } from "./open-canvas.ts";
 
@@ -39,7 +40,7 @@ export async function serveOverStdio(flags: ServeFlags): Promise<void> {
     loading ??= load(flags, () => void server?.sendResourceListChanged().catch(() => {})).catch((cause) => {
       const error = publicError(cause, consoleLogger, "Reading the data");
       console.error(`error: ${error.message}`);
-      process.exitCode = 1;
+      process.exitCode = EXIT.notStarted;
       loading = undefined;
       throw error;
     });

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import type { CanvasView } from "../canvas-page.ts";
+import type { CanvasView } from "../../canvas-page.ts";
+import type { CanvasCheck } from "../format/canvas-schema.ts";
 import { isFigure, mismatches } from "./canvas-mismatches.ts";
-import type { CanvasCheck } from "./canvas-schema.ts";
 
 const marks = [
   { key: "ORD", value: "12,0.5", dimmed: false },

@@ -1,6 +1,8 @@
-import { expect } from "@playwright/test";
+import { canvasActions } from "../format/canvas-schema.ts";
+import type { Step } from "../format/step-schema.ts";
+import { describeCanvas } from "./describe-canvas.ts";
 import type { Player } from "./player.ts";
-import type { Step } from "./schema.ts";
+import { must } from "./unmet.ts";
 
 /** Does what makes the canvas send a message. The chat asks about a viewer's second one in five seconds. */
 async function sendFromCanvas({ person }: Player, action: () => Promise<void>): Promise<void> {
@@ -9,12 +11,12 @@ async function sendFromCanvas({ person }: Player, action: () => Promise<void>): 
   await person.startTurn(async () => {
     const before = await sent.count();
     await action();
-    await expect(sent.nth(before).or(allow), "the canvas has sent its message").toBeVisible();
+    await sent.nth(before).or(allow).waitFor();
     if (await allow.isVisible()) await allow.click();
   });
 }
 
-export async function takeCanvasStep(step: Step, player: Player): Promise<void> {
+async function act(step: Step, player: Player): Promise<void> {
   const { clickMark, brush, setVariable, widgetMenu, ask } = step;
   const { canvas } = player;
   if (clickMark) await canvas.clickMark(clickMark.widget, clickMark.key, clickMark);
@@ -32,4 +34,11 @@ export async function takeCanvasStep(step: Step, player: Player): Promise<void> 
   if (step.undo) await canvas.button("Undo").first().click();
   if (step.redo) await canvas.button("Redo").click();
   if (step.switchMode) await player.choose(player.mode === "native" ? "viewer" : "native");
+}
+
+export async function takeCanvasStep(step: Step, player: Player): Promise<void> {
+  const [name = "", value] = Object.entries(step)[0] ?? [];
+  if (!(name in canvasActions)) return;
+  const expected = `a dashboard that allows ${name}${value === true ? "" : `: ${JSON.stringify(value)}`}`;
+  await must(act(step, player), expected, () => describeCanvas(player.canvas));
 }

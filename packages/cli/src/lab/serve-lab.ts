@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import { chooseModel, type ModelChoice, startLab } from "@oriel/lab";
-import { type DataFlags, datasetsOf } from "./data/index.ts";
+import { type DataFlags, datasetsOf } from "../data/index.ts";
+import { stateOf } from "../state.ts";
+import { stopOnSignal } from "../stop-on-signal.ts";
 import { labServers } from "./lab-servers.ts";
-import { stateOf } from "./state.ts";
-import { stopOnSignal } from "./stop-on-signal.ts";
 
 export interface LabFlags extends ModelChoice, DataFlags {
   port: number;

@@ -1,7 +1,6 @@
-import type { CanvasView } from "../canvas-page.ts";
-import type { CanvasCheck } from "./canvas-schema.ts";
-
-const LISTED_KEYS = 12;
+import type { CanvasView } from "../../canvas-page.ts";
+import type { CanvasCheck } from "../format/canvas-schema.ts";
+import { list } from "./unmet.ts";
 
 /** A whole number must be exact. Any other is compared at as many decimals as it is written with. */
 export function isFigure(raw: string, expected: number | null): boolean {
@@ -10,9 +9,6 @@ export function isFigure(raw: string, expected: number | null): boolean {
   const decimals = String(expected).split(".")[1]?.length;
   return expected === (decimals ? Number(Number(raw).toFixed(decimals)) : Number(raw));
 }
-
-const list = (items: readonly unknown[]) =>
-  items.slice(0, LISTED_KEYS).map(String).join(", ") + (items.length > LISTED_KEYS ? ", …" : "") || "none";
 
 function* asSets(what: string, actual: string[], expected: string[] | undefined) {
   if (!expected || JSON.stringify(actual.toSorted()) === JSON.stringify(expected.toSorted())) return;

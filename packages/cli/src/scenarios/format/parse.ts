@@ -1,5 +1,6 @@
-import { OrielError } from "@oriel/runtime";
+import { OrielError } from "@oriel/app-kit";
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
+import type { z } from "zod";
 import { type Scenario, scenarioSchema } from "./schema.ts";
 
 /** Where the entry at a path starts. For one that is missing, where its nearest parent does. */
@@ -9,6 +10,28 @@ function offsetOf(node: unknown, [key, ...rest]: PropertyKey[], fallback: number
   const start = pair?.key ?? item;
   return isNode(start) && start.range ? offsetOf(pair?.value ?? item, rest, start.range[0]) : fallback;
 }
+
+const QUOTE_ADVICE = 'Text that contains ": " needs quotes, and keys that belong together need the same indent.';
+
+const KINDS: Record<string, string> = {
+  string: "text",
+  number: "a number",
+  int: "a whole number",
+  boolean: "true or false",
+  array: 'a list, with "- " before each item',
+  object: "keys and values",
+  record: "keys and values",
+};
+
+/** Zod's messages, in the words of someone who writes YAML. */
+const explain: z.core.$ZodErrorMap = (issue) => {
+  const keys = Object.keys((issue.inst as z.ZodObject | undefined)?.shape ?? {}).join(", ");
+  if (issue.code === "unrecognized_keys") return `Unknown key "${issue.keys[0]}". Use one of: ${keys}.`;
+  const required = issue.input === undefined ? "This is required. " : "";
+  if (issue.code === "invalid_value") return `${required}Use one of: ${issue.values.join(", ")}.`;
+  if (issue.code !== "invalid_type") return undefined;
+  return `${required}Give ${KINDS[issue.expected] ?? issue.expected}${keys && `. The keys are: ${keys}`}.`;
+};
 
 /** Reads a scenario's YAML. The error has one line for each mistake, as `file:line: what is wrong`. */
 export function parseScenario(source: string, file: string): Scenario {
@@ -20,7 +43,10 @@ export function parseScenario(source: string, file: string): Scenario {
 
   // Later syntax errors mostly follow from the first.
   const [broken] = document.errors;
-  if (broken) throw refuse([{ line: lines.linePos(broken.pos[0]).line, message: broken.message }]);
+  if (broken) {
+    const advice = broken.code === "BLOCK_AS_IMPLICIT_KEY" ? `. ${QUOTE_ADVICE}` : "";
+    throw refuse([{ line: lines.linePos(broken.pos[0]).line, message: broken.message + advice }]);
+  }
 
   // Unquoted markdown, such as `text: **Done**`, is an alias to YAML, and the parser lets it through.
   visit(document, {
@@ -31,9 +57,7 @@ export function parseScenario(source: string, file: string): Scenario {
     },
   });
 
-  const parsed = scenarioSchema.safeParse(document.toJS(), {
-    error: (issue) => (issue.input === undefined ? "This is required." : undefined),
-  });
+  const parsed = scenarioSchema.safeParse(document.toJS(), { error: explain });
   if (!parsed.success) {
     // A misspelt key also leaves its object incomplete, which is the same mistake.
     const issues = parsed.error.issues.filter(
@@ -47,5 +71,5 @@ export function parseScenario(source: string, file: string): Scenario {
     );
   }
   const steps = parsed.data.steps.map((step, index) => ({ line: lineOf(["steps", index]), step }));
-  return { ...parsed.data, file, steps };
+  return { ...parsed.data, file, steps, lineOf };
 }

@@ -1,6 +1,6 @@
 import { CANVAS_CONTEXT_LABEL } from "@oriel/lab";
 import type { ScriptPrompt } from "@oriel/runtime/testing";
-import type { CanvasView } from "../canvas-page.ts";
+import type { CanvasView } from "../../canvas-page.ts";
 
 /** What must be the same in both modes, and how two that are not are reported. */
 

@@ -1,8 +1,19 @@
 import { ACCOUNTS, type CanvasMode } from "@oriel/lab";
-import { expect, type Page } from "@playwright/test";
-import { labPage } from "../lab-page.ts";
+import { type Expect, expect, type Page } from "@playwright/test";
+import { labPage } from "../../lab-page.ts";
+import { describeCanvas } from "./describe-canvas.ts";
 import type { Sight } from "./parity.ts";
 import type { Stage } from "./stage.ts";
+import { must } from "./unmet.ts";
+
+export interface Patience {
+  /** How long a step may wait for each thing. */
+  timeoutMs?: number;
+  /** How long a check may take to hold, if that is less. */
+  checkMs?: number;
+}
+
+const USUAL_TIMEOUT_MS = 15_000;
 
 /** What the browser sent to start or resume a run. */
 interface RunRequest {
@@ -19,6 +30,12 @@ export class Player {
   /** The mode that it started in, which names it in a report. */
   readonly name: CanvasMode;
   readonly runs: RunRequest[] = [];
+  /** Uncaught errors and refusals of the sandbox, in the page and its apps. */
+  readonly errors = new Set<string>();
+  readonly timeoutMs: number;
+  readonly checkMs: number;
+  readonly expect: Expect;
+  account = "";
   /** The thread's mode now. */
   mode: CanvasMode;
   /** The mode in which a dashboard was last shown. After a switch, the person still looks at that one. */
@@ -28,10 +45,20 @@ export class Player {
   /** What each viewer last told the model, by the address to which the chat wrote it. */
   readonly #viewerContexts = new Map<string, string>();
 
-  constructor(page: Page, stage: Stage, mode: CanvasMode = "native") {
-    this.person = labPage(page);
+  constructor(page: Page, stage: Stage, mode: CanvasMode, { timeoutMs = USUAL_TIMEOUT_MS, checkMs }: Patience = {}) {
+    this.timeoutMs = timeoutMs;
+    this.checkMs = checkMs ?? timeoutMs;
+    this.expect = expect.configure({ timeout: this.checkMs });
+    page.context().setDefaultTimeout(timeoutMs);
+    this.person = labPage(page, timeoutMs);
     this.stage = stage;
     this.name = this.mode = this.#shownIn = mode;
+    page.on("pageerror", ({ message }) => this.errors.add(message));
+    page.on(
+      "console",
+      (entry) =>
+        /Content.Security.Policy/.test(entry.text()) && entry.type() === "error" && this.errors.add(entry.text()),
+    );
     page.on("request", (request) => {
       const url = request.url();
       if (url.endsWith("/agent/default/run")) this.runs.push(request.postDataJSON());
@@ -46,8 +73,9 @@ export class Player {
   }
 
   async signIn(accountId: string, path?: string): Promise<void> {
-    if (path) return this.person.visitAs(accountId, this.stage.url + path);
-    await this.person.signIn(this.stage.url, ACCOUNTS.find(({ id }) => id === accountId)?.name);
+    this.account = accountId;
+    if (path) await this.person.visitAs(accountId, this.stage.url + path);
+    else await this.person.signIn(this.stage.url, ACCOUNTS.find(({ id }) => id === accountId)?.name);
     if (this.mode === "viewer") await this.choose(this.mode);
   }
 
@@ -56,11 +84,17 @@ export class Player {
     this.mode = mode;
   }
 
+  drawn(): Promise<void> {
+    return must(this.canvas.ready(), "a dashboard that has drawn its figures", () => describeCanvas(this.canvas));
+  }
+
   /** Waits until the turn has ended, and any canvas has drawn its answer. */
   async settle(): Promise<void> {
     const { person } = this;
     await person.idle();
-    await expect(person.modeChoice(this.mode), "the canvas picker keeps its choice").toBeChecked();
+    await expect(person.modeChoice(this.mode), "the canvas picker keeps its choice").toBeChecked({
+      timeout: this.timeoutMs,
+    });
     const shows = await person.toolCards("show_canvas").count();
     if (shows > this.#shows) this.#shownIn = this.mode;
     this.#shows = shows;
@@ -68,7 +102,7 @@ export class Player {
       this.#shownIn === "native"
         ? /\/dashboards\/./.test(person.page.url())
         : (await person.appCards("canvas").count()) > 0;
-    if (this.#isOpen) await this.canvas.ready();
+    if (this.#isOpen) await this.drawn();
   }
 
   /** Call it after `settle`. */
