@@ -34,7 +34,9 @@ export default {
     "packages/app-kit": { entry: ["src/connect/page/{wizard,secret-form}.ts", "test/hooks.types.ts"] },
     // The builds of this package and of the runtime name Preact in an alias.
     "packages/canvas": { entry: ["src/viewer/main.ts"], ignoreDependencies: ["preact"] },
-    "packages/cli": { entry: ["src/bridge/view/bridge-view.tsx", "src/serve/page/main.tsx"] },
+    "packages/cli": {
+      entry: ["src/bridge/view/bridge-view.tsx", "src/serve/page/main.tsx", "test/project/cart-server.js"],
+    },
     "packages/runtime": {
       entry: [
         "src/workspaces/built-in/views/*/{conversations,files,schedules}.tsx",

@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readdirSync } from "node:fs";
+import { cpSync, existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
@@ -31,6 +31,15 @@ test("installed from git, oriel serves the lab and plays a scenario, and leaves 
   const url = await project.start(oriel, ["lab", "--port", "0"], { ready: /http:\/\/[\w.]+:\d+(?=\s)/ });
   expect(await (await fetch(url)).text()).toContain("<script");
   expect(await project.run(oriel, ["test", "mcp-partner"])).toContain("1 passed");
+
+  // The guide's files: a server, and a canvas in both modes, of the user's own.
+  cpSync(join(ROOT, "packages/cli/test/project"), join(project.path, "scenarios"), { recursive: true });
+  await project.write({ "scenarios/package.json": '{ "type": "module" }' });
+  await project.run(oriel, ["new", "scenarios/new.yaml"]);
+  expect(readFileSync(join(project.path, "scenarios/new.yaml"), "utf8")).toContain(
+    "$schema=../node_modules/oriel/packages/cli/scenario.schema.json\n",
+  );
+  expect(await project.run(oriel, ["test"])).toMatch(/sales\.yaml.*native and viewer.*\n3 passed/s);
 
   expect([...lastChanges(modules)].filter((change) => !before.has(change))).toEqual([]);
 });
