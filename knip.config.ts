@@ -35,7 +35,7 @@ export default {
     // The builds of this package and of the runtime name Preact in an alias.
     "packages/canvas": { entry: ["src/viewer/main.ts"], ignoreDependencies: ["preact"] },
     "packages/cli": {
-      entry: ["src/bridge/view/bridge-view.tsx", "src/serve/page/main.tsx", "test/project/cart-server.js"],
+      entry: ["src/bridge/view/bridge-view.tsx", "src/serve/page/main.tsx", "test/project/cart-server.mjs"],
     },
     "packages/runtime": {
       entry: [

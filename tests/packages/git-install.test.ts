@@ -34,7 +34,6 @@ test("installed from git, oriel serves the lab and plays a scenario, and leaves 
 
   // The guide's files: a server, and a canvas in both modes, of the user's own.
   cpSync(join(ROOT, "packages/cli/test/project"), join(project.path, "scenarios"), { recursive: true });
-  await project.write({ "scenarios/package.json": '{ "type": "module" }' });
   await project.run(oriel, ["new", "scenarios/new.yaml"]);
   expect(readFileSync(join(project.path, "scenarios/new.yaml"), "utf8")).toContain(
     "$schema=../node_modules/oriel/packages/cli/scenario.schema.json\n",

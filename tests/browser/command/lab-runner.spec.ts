@@ -64,7 +64,7 @@ test("a failure comes with its line and its likely causes, and leaves evidence",
   const scenario = scenarioOf(
     "[calls: [tool: show_cart, tool: shop__check_out]]",
     ["send: Pay", "expect: { turns: 2 }"],
-    "servers: { shop: { command: node, args: [cart-server.js], trust: true } }",
+    "servers: { shop: { command: node, args: [cart-server.mjs], trust: true } }",
   );
   const folder = info.outputPath("failure");
   const message = await runScenario(browser, scenario, { modes: ["native"], folder }).catch((error) => error.message);

@@ -16,8 +16,8 @@ export interface LabFlags extends ModelChoice, DataFlags {
 export async function serveLab(flags: LabFlags): Promise<void> {
   const usualState = resolve("data/lab");
   // `npm start` runs in the repository's root, and paths are meant from where the person typed it.
-  const { npm_lifecycle_event: script, INIT_CWD: typedIn } = process.env;
-  if (script === "start" && typedIn) process.chdir(typedIn);
+  const { npm_package_name: name, npm_lifecycle_event: script, INIT_CWD: typedIn } = process.env;
+  if (name === "oriel" && script === "start" && typedIn) process.chdir(typedIn);
   const state = stateOf(flags.state, usualState);
 
   const model = chooseModel(flags);

@@ -2,7 +2,7 @@
 description: The cart opens, and takes an item
 
 servers:
-  shop: { command: node, args: [cart-server.js] }
+  shop: { command: node, args: [cart-server.mjs] }
 
 model:
   - calls:
