@@ -7,7 +7,11 @@ const COLUMNS = `SELECT DISTINCT ON (stats.attname) stats.attname,
     1 + CASE WHEN n_distinct > 0 THEN n_distinct ELSE -n_distinct * reltuples END,
     CASE WHEN atttypid = ANY (CAST('{date,timestamp,timestamptz}' AS regtype[])) THEN
       (SELECT max(day) - min(day) + 2 FROM unnest(CAST(CAST(histogram_bounds AS TEXT) AS DATE[])) AS day WHERE isfinite(day))
-    END
+    WHEN atttypid = ANY (CAST('{int2,int4,int8,float4,float8,numeric}' AS regtype[])) THEN
+      (SELECT max(bound) - min(bound) FROM unnest(CAST(CAST(histogram_bounds AS TEXT) AS NUMERIC[])) AS bound
+        WHERE abs(bound) < 'infinity')
+    END,
+    reltuples
   FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
     JOIN pg_stats AS stats ON schemaname = nspname AND tablename = relname
     JOIN pg_attribute AS own ON attrelid = pg_class.oid AND own.attname = stats.attname
@@ -23,8 +27,9 @@ export async function statisticsOf(database: Database, table: string, budget: Bu
   const columns = await read(COLUMNS);
   if (columns.length === 0) return undefined;
   return {
+    rows: Number(columns[0]?.[3]),
     columns: new Map(
-      columns.map(([name, size, days]) => [String(name), { size: Number(size), days: Number(days ?? size) }]),
+      columns.map(([name, size, span]) => [String(name), { size: Number(size), span: Number(span ?? size) }]),
     ),
     indexes: (await read(INDEXES)).map(([names]) => JSON.parse(String(names))),
   };

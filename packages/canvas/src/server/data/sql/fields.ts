@@ -97,7 +97,8 @@ export function declaredField(field: Field, type: ColumnType = field.type): Fiel
 
 export function partField(field: Field, part: Part): Field {
   const unit = part === "weekday" ? "isodow" : part;
-  const extracted = `CAST(EXTRACT(${unit} FROM ${(part !== "hour" && field.day?.sql) || field.sql}) AS INTEGER)`;
+  // PostgreSQL's EXTRACT gives a `numeric`, which is slow.
+  const extracted = `CAST(date_part('${unit}', ${(part !== "hour" && field.day?.sql) || field.sql}) AS INTEGER)`;
   return { type: "number", scale: 0, sql: (part === "hour" && field.hour?.sql) || extracted };
 }
 

@@ -2,20 +2,25 @@ import type { Condition } from "../query/conditions.ts";
 import type { Figure, Key, Plan } from "../query/plan.ts";
 import { type Compact, fieldOf } from "./fields.ts";
 import { countsItself, figureSql, keySql, type Relation, selectOutputs } from "./select.ts";
-import { combines, type Scan, Subtotals } from "./shared-scan.ts";
-import { identifier, Parameters, type Statement } from "./statement.ts";
+import { combines, gains, MOST_PLANS, type Scan, Subtotals } from "./shared-scan.ts";
+import { Parameters } from "./statement.ts";
 import { whereSql } from "./where.ts";
 
 /**
- * Shared scans for PostgreSQL, which has no compact columns and is only read. One pass takes several sets of subtotals
- * with GROUPING SETS, and each plan groups the set that has its keys. The planner's statistics say which sets are small.
+ * Shared scans for PostgreSQL, which has no compact columns and is only read. A scan takes subtotals with one plain
+ * GROUP BY, and each of its plans groups those. The planner's statistics say which subtotals are few. GROUPING SETS
+ * would need fewer scans, but runs in one process, and so loses to plain queries on a server with cores to spare.
  */
 
 /** A hash table of this size fits in the default `work_mem`. */
 const MOST_SUBTOTALS = 32_768;
-/** One process takes all the sets of a statement, so even a few are spread over two statements. */
-const SETS_IN_A_SCAN = 3;
-/** The most values of a part of a time, and about as many as a chart has bins. */
+/** For the product of two scans' sizes. It is only a bound, as columns often go together. */
+const MOST_COMBINED = 2 * MOST_SUBTOTALS;
+/** With fewer rows than this for each subtotal, grouping by more columns costs more than another scan. */
+const LEAST_ROWS_EACH = 32;
+/** With default settings no more are sure to get their parallel workers at once. */
+const SCANS_AT_ONCE = 2;
+/** The most values of a part of a time. */
 const FEW = 64;
 
 /** What subtotals are taken by for one key. `sql` only identifies it. */
@@ -25,23 +30,26 @@ interface Need extends Compact {
   isFinal: boolean;
 }
 
-interface GroupingSet<Job> {
+interface SharedScan<Job> {
   by: Need[];
   jobs: Job[];
 }
 
-function needOf(relation: Relation, key: Key): Need | undefined {
+/** The ways to take a key's subtotals that give few, from the least work for each row to the fewest subtotals. */
+function waysOf(relation: Relation, key: Key): Need[] {
   const { column, grain, part, bin } = key;
-  const { size = Number.POSITIVE_INFINITY, days = size } = relation.statistics?.columns.get(column) ?? {};
-  const need = (of: Key, most: number, isFinal = false) =>
-    most <= MOST_SUBTOTALS ? { sql: JSON.stringify(of), size: most, key: of, isFinal } : undefined;
-  if (!Number.isFinite(size) || grain === "minute") return undefined;
-  if (!grain && !part) return need({ column }, size) ?? (bin ? need(key, FEW, true) : undefined);
+  const { size = Number.POSITIVE_INFINITY, span = size } = relation.statistics?.columns.get(column) ?? {};
+  const way = (of: Key, most: number, isFinal = false): Need[] =>
+    most <= MOST_SUBTOTALS ? [{ sql: JSON.stringify(of), size: most, key: of, isFinal }] : [];
+  if (!Number.isFinite(size) || grain === "minute") return [];
+  if (!grain && !part) {
+    return [...way({ column }, size), ...(bin ? way(key, Math.min(size, span / Number(bin) + 2), true) : [])];
+  }
   const finer =
     grain === "hour" || part === "hour"
-      ? need({ column, grain: "hour" }, Math.min(size, days * 24))
-      : need({ column, grain: "day" }, Math.min(size, days));
-  return finer ?? (part && need(key, FEW, true));
+      ? way({ column, grain: "hour" }, Math.min(size, span * 24))
+      : way({ column, grain: "day" }, Math.min(size, span));
+  return finer.length > 0 || !part ? finer : way(key, FEW, true);
 }
 
 const serves = (finer: Need, { sql, key }: Need) =>
@@ -67,63 +75,65 @@ function isIndexed({ statistics }: Relation, where: readonly Condition[], { keys
   );
 }
 
-function needsOf(relation: Relation, where: readonly Condition[], plan: Plan): Need[] | undefined {
-  if (!plan.grouped || !plan.figures.every(combines) || isIndexed(relation, where, plan)) return undefined;
-  const needs = plan.keys.map((key) => needOf(relation, key));
-  if (!needs.every((need) => need !== undefined)) return undefined;
+function union(needs: readonly Need[]): Need[] {
   const finestFirst = needs.toSorted((a, b) => Number(b.key.grain === "hour") - Number(a.key.grain === "hour"));
-  const by = finestFirst.filter((need, at) => finestFirst.findIndex((other) => serves(other, need)) === at);
+  return finestFirst.filter((need, at) => finestFirst.findIndex((other) => serves(other, need)) === at);
+}
+
+function needsOf(relation: Relation, plan: Plan): Need[] | undefined {
+  if (!relation.statistics || !plan.grouped || !plan.figures.every(combines)) return undefined;
+  const needs = plan.keys.map((key) => waysOf(relation, key)[0]);
+  if (!needs.every((need) => need !== undefined)) return undefined;
+  const by = union(needs);
   return sizeOf(by) <= MOST_SUBTOTALS ? by : undefined;
 }
 
 /** An hour's start. `date_trunc` is slower, as it works through the calendar. */
 const hourSql = (time: string) => `date_bin('1 hour', ${time}, TIMESTAMP '4713-01-01 BC')`;
 
-function statementOf(relation: Relation, where: readonly Condition[], sets: GroupingSet<{ plan: Plan }>[]): Statement {
+function statementOf(relation: Relation, where: readonly Condition[], { by, jobs }: SharedScan<{ plan: Plan }>) {
   const writer = { ...relation, parameters: new Parameters() };
-  const needs = [...new Map(sets.flatMap(({ by }) => by.map((need) => [need.sql, need] as const))).values()];
-  const nameOf = (need: Need) => identifier(`oriel key ${needs.findIndex(({ sql }) => sql === need.sql)}`);
-  const names = needs.map(nameOf);
   const subtotals = new Subtotals();
 
-  function branchOf(by: readonly Need[], plan: Plan, at: number): string {
-    const absent = needs.map((need) => (by.some(({ sql }) => sql === need.sql) ? 0 : 1));
-    const from = sets.length > 1 ? `subtotals WHERE absent = ARRAY[${absent}]` : "subtotals";
+  function branchOf({ plan }: { plan: Plan }, at: number): string {
     const keys = plan.keys.map((key) => {
-      const need = by.find((one) => serves(one, needOf(relation, key) as Need)) as Need;
-      const field = { ...fieldOf(relation, key.column), sql: nameOf(need) };
-      return need.isFinal ? field.sql : keySql({ ...writer, fields: new Map([[key.column, field]]) }, key);
+      const index = by.findIndex((one) => waysOf(relation, key).some((way) => serves(one, way)));
+      const field = { ...fieldOf(relation, key.column), sql: `k${index}` };
+      return by[index]?.isFinal ? field.sql : keySql({ ...writer, fields: new Map([[key.column, field]]) }, key);
     });
     const figures = plan.figures.map((figure) => figureSql(writer, subtotals, figure));
-    return selectOutputs(writer, from, [...keys, ...figures], plan, `r${at}_`, `, TRUE AS is${at}`);
+    const rows = selectOutputs(writer, "subtotals", [...keys, ...figures], plan, `r${at}_`, `, TRUE AS is${at}`);
+    return `(SELECT *, row_number() OVER () AS place FROM (${rows}) AS own) AS rows${at}`;
   }
 
-  const branches = sets
-    .flatMap(({ by, jobs }) => jobs.map(({ plan }) => ({ by, plan })))
-    .map(({ by, plan }, at) => branchOf(by, plan, at))
-    .map((rows, at) => `(SELECT *, row_number() OVER () AS place FROM (${rows}) AS own) AS rows${at}`);
-  const keys = needs.map(({ key }, at) => {
-    const sql = key.grain === "hour" ? hourSql(fieldOf(relation, key.column).sql) : keySql(writer, key);
-    return `${sql} AS ${names[at]}`;
-  });
-  // The planner takes a time's hours to be as many as its values, and would sort the rows. OFFSET hides them from it.
-  const fence = sets.length > 1 ? " OFFSET 0" : "";
-  const rows = `SELECT ${["source.*", ...keys]} FROM ${relation.table}${whereSql(writer, where)}${fence}`;
-  const absent = sets.length > 1 ? [`ARRAY[${names.map((name) => `GROUPING(${name})`)}] AS absent`] : [];
-  const outputs = [...names, ...absent, ...subtotals.outputs];
-  const groups = sets.map(({ by }) => `(${by.map(nameOf)})`);
-  const scan = `SELECT ${outputs} FROM (${rows}) AS source GROUP BY GROUPING SETS (${groups})`;
   // The plans' rows stand side by side, so that each column keeps its type.
-  const joined = branches.reduce((all, branch) => `${all} FULL JOIN ${branch} USING (place)`);
-  const own = sets
-    .flatMap(({ jobs }) => jobs)
-    .flatMap(({ plan }, at) => [
-      ...plan.columns.map((_, index) => `r${at}_${index}`),
-      ...(countsItself(plan) ? [`r${at}_total`] : []),
-      `is${at}`,
-    ]);
+  const joined = jobs.map(branchOf).reduce((all, branch) => `${all} FULL JOIN ${branch} USING (place)`);
+  const keys = by.map(({ key }, at) => {
+    const sql = key.grain === "hour" ? hourSql(fieldOf(relation, key.column).sql) : keySql(writer, key);
+    return `${sql} AS k${at}`;
+  });
+  // The planner takes a time's hours to be as many as its values, and would sort the rows. A union hides that figure.
+  const all = `SELECT * FROM ${relation.table}`;
+  const rows = `(${all} UNION ALL ${all} WHERE FALSE) AS source${whereSql(writer, where)}`;
+  const scan = `SELECT ${[...keys, ...subtotals.outputs]} FROM ${rows} GROUP BY ${by.map((_, at) => at + 1).join() || "()"}`;
+  const own = jobs.flatMap(({ plan }, at) => [
+    ...plan.columns.map((_, index) => `r${at}_${index}`),
+    ...(countsItself(plan) ? [`r${at}_total`] : []),
+    `is${at}`,
+  ]);
   const text = `WITH subtotals AS MATERIALIZED (${scan}) SELECT ${own} FROM ${joined} ORDER BY place`;
   return { text, values: writer.parameters.values };
+}
+
+/** Makes one scan of the two smallest, for as long as there are many scans and their subtotals stay few. */
+function combined<Job extends { plan: Plan }>(relation: Relation, scans: SharedScan<Job>[]): SharedScan<Job>[] {
+  const [first, second, ...rest] = scans.toSorted((a, b) => sizeOf(a.by) - sizeOf(b.by));
+  if (scans.length <= SCANS_AT_ONCE || !first || !second) return scans;
+  const jobs = [...first.jobs, ...second.jobs];
+  const ways = jobs.flatMap(({ plan }) => plan.keys.map((key) => waysOf(relation, key)));
+  const most = Math.min(MOST_COMBINED, (relation.statistics?.rows ?? 0) / LEAST_ROWS_EACH);
+  const by = [0, -1].map((end) => union(ways.flatMap((own) => own.at(end) ?? []))).find((all) => sizeOf(all) <= most);
+  return by && jobs.length <= MOST_PLANS ? combined(relation, [{ by, jobs }, ...rest]) : scans;
 }
 
 /** Sorts jobs that have the same conditions into shared scans, and those that are better off alone. */
@@ -132,23 +142,21 @@ export function sharePostgresScans<Job extends { plan: Plan }>(
   where: readonly Condition[],
   jobs: readonly Job[],
 ) {
-  const needs = jobs.map((job) => ({ job, by: relation.statistics && needsOf(relation, where, job.plan) }));
-  const alone = needs.flatMap(({ job, by }) => (by ? [] : job));
-  const sets: GroupingSet<Job>[] = [];
+  const needs = jobs.map((job) => ({ job, by: needsOf(relation, job.plan) }));
+  const alone: Job[] = [];
+  const found: SharedScan<Job>[] = [];
   for (const { job, by } of needs.sort((a, b) => sizeOf(b.by ?? []) - sizeOf(a.by ?? []))) {
-    if (!by) continue;
-    const set = sets.findLast((one) => by.every((need) => one.by.some((own) => serves(own, need))));
-    if (set) set.jobs.push(job);
-    else sets.push({ by, jobs: [job] });
+    const serving = found.filter((one) => by?.every((need) => one.by.some((own) => serves(own, need))));
+    const scan = serving.findLast((one) => one.jobs.length < MOST_PLANS);
+    if (scan) scan.jobs.push(job);
+    else if (by && !isIndexed(relation, where, job.plan)) found.push({ by, jobs: [job] });
+    else alone.push(job);
   }
-  const count = Math.max(2, Math.ceil(sets.length / SETS_IN_A_SCAN));
-  const scans: Scan<Job>[] = [];
-  for (let at = 0; at < count; at++) {
-    // The largest set costs most, so its scan is the last to get another.
-    const own = sets.filter((_, index) => (index < count ? index : index + 1) % count === at);
-    const answered = own.flatMap((set) => set.jobs);
-    if (answered.length > 1) scans.push({ jobs: answered, statement: () => statementOf(relation, where, own) });
-    else alone.push(...answered);
-  }
-  return { scans, alone };
+  const all = combined(relation, found);
+  return {
+    scans: all
+      .filter((scan) => gains(scan.jobs))
+      .map((scan): Scan<Job> => ({ jobs: scan.jobs, statement: () => statementOf(relation, where, scan) })),
+    alone: [...alone, ...all.flatMap((scan) => (gains(scan.jobs) ? [] : scan.jobs))],
+  };
 }

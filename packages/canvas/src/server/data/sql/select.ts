@@ -20,8 +20,9 @@ export interface Pair {
 
 /** What PostgreSQL knew of a table when it last analysed it. */
 export interface Statistics {
-  /** How many values each column has, and how many days a time spans. */
-  columns: ReadonlyMap<string, { size: number; days: number }>;
+  rows: number;
+  /** How many values each column has, and how far apart its ends are, in days for a time. */
+  columns: ReadonlyMap<string, { size: number; span: number }>;
   indexes: ReadonlyArray<readonly string[]>;
 }
 
@@ -69,7 +70,8 @@ const divide = (top: string, bottom: string) => `CAST(${top} AS ${DOUBLE}) / NUL
 export function figureSql(writer: Writer, input: Pick<Input, "total">, { op, column, where, per }: Figure): string {
   if (per) return divide(figureSql(writer, input, { op, column, where }), figureSql(writer, input, per));
   const only = where.length > 0 ? ` FILTER (${whereSql(writer, where)})` : "";
-  const count = (of: string) => `CAST(coalesce(${input.total(`count(${of})${only}`, "sum")}, 0) AS BIGINT)`;
+  const counted = (of: string) => input.total(`count(${of})${only}`, "sum");
+  const count = (of: string) => `CAST(coalesce(${counted(of)}, 0) AS BIGINT)`;
   if (column === undefined) return count("*");
   const { sql, type, isFull } = fieldOf(writer, column);
   const known = isFull ? "*" : sql;
@@ -81,9 +83,10 @@ export function figureSql(writer: Writer, input: Pick<Input, "total">, { op, col
       return `count(DISTINCT ${sql})${only}`;
     case "sum":
       // No rows add up to 0, while rows whose values are all unknown have an unknown sum.
-      return `CASE WHEN ${count("*")} = 0 THEN 0 ELSE ${sum()} END`;
+      return `CASE WHEN ${counted("*")} > 0 THEN ${sum()} ELSE 0 END`;
     case "avg":
-      return divide(sum(), count(known));
+      // Where the count is 0, the sum is null.
+      return `CAST(${sum()} AS ${DOUBLE}) / CAST(${counted(known)} AS ${DOUBLE})`;
     case "min":
     case "max":
       return input.total(`${op}(${inByteOrder(sql, type, writer.dialect)})${only}`, op);

@@ -17,7 +17,7 @@ import { whereSql } from "./where.ts";
 export const MOST_SHARED_SUBTOTALS = 16_384;
 const MOST_SUBTOTALS = 131_072;
 /** Each row of the answer has a column for every plan. */
-const MOST_PLANS = 16;
+export const MOST_PLANS = 16;
 
 /** Jobs that one statement answers, in this order. */
 export interface Scan<Job> {
@@ -32,6 +32,9 @@ interface SharedScan<Job> {
 
 export const combines = ({ op, per }: Figure): boolean =>
   op !== "countDistinct" && !FRACTIONS[op] && (!per || combines(per));
+/** One plan that groups by stored columns has nothing to gain from a second step. */
+export const gains = (jobs: readonly { plan: Plan }[]) =>
+  jobs.some(({ plan }, at) => at > 0 || plan.keys.some(({ grain, part, bin }) => grain || part || bin));
 const jobsOf = <Job>(scans: readonly SharedScan<Job>[]) => scans.flatMap(({ jobs }) => jobs);
 const union = (by: readonly Compact[]) => [...new Map(by.map((compact) => [compact.sql, compact])).values()];
 
@@ -90,14 +93,11 @@ export function shareScans<Job extends { plan: Plan }>(
     if (room) room.push(scan);
     else together.push([scan]);
   }
-  // One plan that groups by stored columns has nothing to gain from a second step.
-  const gains = (all: SharedScan<Job>[]) =>
-    jobsOf(all).some(({ plan }, at) => at > 0 || plan.keys.some(({ grain, part, bin }) => grain || part || bin));
   return {
     scans: together
-      .filter(gains)
+      .filter((all) => gains(jobsOf(all)))
       .map((all): Scan<Job> => ({ jobs: jobsOf(all), statement: () => sharedStatement(relation, where, all) })),
-    alone: [...alone, ...together.filter((all) => !gains(all)).flatMap(jobsOf)],
+    alone: [...alone, ...together.filter((all) => !gains(jobsOf(all))).flatMap(jobsOf)],
   };
 }
 

@@ -61,7 +61,9 @@ function boundSql(writer: Writer, field: Field, op: Bound, value: Operand): stri
   const bound = parameter(writer, field, value);
   const subject = dictionary ? `CAST(${sql} AS TEXT)` : inByteOrder(sql, type, writer.dialect);
   const test = `${subject} ${SIGNS[op]} ${bound}`;
-  if (bare?.kind === "same") return `${bare.sql} ${SIGNS[op]} ${bound} AND ${sql} IS NOT NULL`;
+  // An index can check this end too. NaN sorts above infinity.
+  const otherEnd = isLower ? "< 'infinity'" : "> '-infinity'";
+  if (bare?.kind === "same") return `${bare.sql} ${SIGNS[op]} ${bound} AND ${bare.sql} ${otherEnd}`;
   if (bare?.kind !== "instant") return test;
   // No zone is a whole day from UTC.
   return `${test} AND ${bare.sql} ${SIGNS[op]} timezone('UTC', ${bound} ${isLower ? "-" : "+"} INTERVAL '1 day')`;
