@@ -11,7 +11,26 @@ const some = <T>(arbitrary: fc.Arbitrary<T>, maxLength: number, minLength = 0) =
   fc.array(arbitrary, { minLength, maxLength });
 const scaled = (most: number, divisor: number) => fc.integer({ min: -most, max: most }).map((units) => units / divisor);
 
-const word = oneOf("", "a", "A", "b", "B", "Z", "é", "É", "a b", "50%", "a_c", "it's", "\\", "😀", "ｚ", "null", "$1");
+const word = oneOf(
+  "",
+  "a",
+  "A",
+  "b",
+  "B",
+  "Z",
+  "é",
+  "É",
+  "a b",
+  "50%",
+  "a_c",
+  "it's",
+  "\\",
+  "😀",
+  "ｚ",
+  "null",
+  "$1",
+  '{",}',
+);
 const date = oneOf("2020-12-27", "2020-12-31", "2021-01-01", "2021-01-03", "2021-01-04", "2021-02-28", "2021-04-01");
 const clock = oneOf("00:00:00", "00:00:01", "09:30:00", "09:30:15.5", "09:59:59", "23:59:59.999");
 const time = fc.tuple(date, clock).map((parts) => parts.join("T"));
@@ -42,7 +61,7 @@ export const row: fc.Arbitrary<Row> = fc.record(
 );
 
 function conditionsOn(operand: fc.Arbitrary<any>, hasOrder: boolean) {
-  const list = some(fc.option(operand), 5);
+  const list = some(fc.option(operand), 9);
   const bounds = fc.dictionary(oneOf("gte", "gt", "lte", "lt"), operand, { minKeys: 1, maxKeys: 2 });
   const contains = oneOf("a", "É", "%", "_", "\\", "1", ".5", "0", "1t0", "RU");
   return fc.oneof(

@@ -5,6 +5,7 @@ import type { Table } from "../../src/model/data.ts";
 import { filterOfValues } from "../../src/model/marks.ts";
 import type { Dimension, Filter } from "../../src/model/query.ts";
 import { Cubes } from "../../src/server/data/duckdb/cubes.ts";
+import { DuckDb } from "../../src/server/data/duckdb/duckdb.ts";
 import type { QueryRequest } from "../../src/server/data/engine.ts";
 import { dimension, filter, request, row, selectOf } from "./arbitraries.ts";
 import { type Ask, COUNT, type Extras, fulfilled, type Opened, open, parquetOf } from "./support.ts";
@@ -112,6 +113,23 @@ describe("a cube", () => {
     await data.engine.refresh();
     expect(await step(data, all, n, { lt: 3 })).toEqual({ rows: [[60]], path: "plain" });
     expect(await step(data, all, n, { lt: 4 })).toEqual({ rows: [[80]], path: "cube" });
+  });
+
+  it("goes with the rows whose dictionary it uses", async () => {
+    const data = await open({ file: await parquetOf("SELECT 'w' || range % 10 AS word FROM range(100)") });
+    const word = { column: "word" };
+    const read = vi.spyOn(DuckDb.prototype, "read");
+    await step(data, { ...all, dimensions: [word] }, word, { in: ["w1"] });
+    expect(await step(data, { ...all, dimensions: [word] }, word, { in: ["w2"] })).toEqual({
+      rows: [["w2", 10]],
+      path: "cube",
+    });
+    await data.engine.refresh();
+    const tables = { text: "SELECT table_name FROM duckdb_tables()", values: [] };
+    const budget = { signal: new AbortController().signal, deadline: Number.POSITIVE_INFINITY };
+    const database = read.mock.contexts.at(-1) as DuckDb;
+    await vi.waitFor(async () => expect(await database.read(tables, budget)).toEqual([["data"]]), { timeout: 15_000 });
+    expect(data.logs).toEqual([]);
   });
 
   it("is not kept if it is too large", async () => {

@@ -140,9 +140,27 @@ describe.skipIf(!POSTGRES)("PostgreSQL", () => {
     expect(await table!.settle(queries)).toEqual(await view!.settle(queries));
     const paths = ({ statements }: NonNullable<typeof table>) =>
       statements.map(({ path, answers }) => `${path} ${answers}`);
-    expect(paths(table!)).toEqual(["shared 2", "shared 2", "plain 1", "plain 1", "plain 1"]);
+    expect(paths(table!)).toEqual(["shared 3", "shared 1", "shared 1", "plain 1", "plain 1"]);
     expect(paths(view!)).toEqual(Array(7).fill("plain 1"));
     expect(table!.logs).toEqual([]);
+  });
+
+  it("takes a dashboard's subtotals in two scans that can run in parallel", async () => {
+    const { pool } = await postgresSchema(1);
+    await pool.query(`CREATE TABLE t AS SELECT n % 300 AS amount, 'w' || n % 11 AS word,
+        TIMESTAMP '2020-01-01' + n * INTERVAL '1 minute' AS at FROM generate_series(1, 40000) AS n;
+      CREATE VIEW v AS SELECT * FROM t; ANALYZE t; SET min_parallel_table_scan_size = 0; SET parallel_setup_cost = 0`);
+    const [table, view] = await Promise.all(["t", "v"].map((name) => open({ postgres: pool, table: name })));
+    const hours = { column: "at", grain: "hour" } as const;
+    const queries = [{ column: "word" }, { column: "amount", bin: 100 }, hours].map((dimension) => ({
+      dimensions: [dimension],
+      measures: [COUNT],
+    }));
+    expect(await table!.settle(queries)).toEqual(await view!.settle(queries));
+    expect(table!.statements.map(({ path }) => path)).toEqual(["shared", "shared"]);
+    for (const { text, values } of table!.statements) {
+      expect(JSON.stringify((await pool.query(`EXPLAIN ${text}`, values)).rows)).toContain("Partial HashAggregate");
+    }
   });
 
   it("names a table that is missing, and a column of another type", async () => {

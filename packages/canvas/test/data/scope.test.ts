@@ -55,6 +55,22 @@ for (const { backend, skip, sourceOf } of BACKENDS) {
       }
     });
 
+    it("sends a long list as one value, whatever is in it", async () => {
+      const strays = ["NULL", '","ana', "\\", "\ud800", ""];
+      const teams = [8, 2 ** 31, 7.5, ...Array.from({ length: 20_000 }, (_, at) => 9 + at)];
+      data.statements.length = 0;
+      const inTeams = as(() => [{ column: "secret_team", in: teams }]);
+      expect(await data.rows({ columns: ["item"] }, inTeams)).toEqual([["caviar"]]);
+      expect(data.statements[0]?.values).toHaveLength(2);
+      const items = ["tea", "jam", "salt", "tea", "jam", ...strays];
+      expect(
+        await data.count(
+          [{ column: "item", notIn: items }],
+          as(() => "all"),
+        ),
+      ).toBe(1);
+    });
+
     it("keeps hidden columns out of queries, descriptions and errors", async () => {
       const column = "secret_owner";
       const attempts = [

@@ -17,6 +17,8 @@ export interface Field {
   sql: string;
   /** A number is a float, a PostgreSQL `numeric`, or exact with this many decimal places. */
   scale?: number | "float" | "numeric";
+  /** Of a PostgreSQL integer below 64 bits. A list is searched by hash only if it has the column's own type. */
+  bits?: 16 | 32;
   /** The currency, percent sign or unit that its values were written with. */
   format?: Format;
   /** How many values it can take, null included, where that is known. */
@@ -40,7 +42,7 @@ export interface Writer {
 }
 
 export type Storage =
-  | { kind: "exact"; scale: number }
+  | { kind: "exact"; scale: number; bits?: Field["bits"] }
   | { kind: "text" | "boolean" | "float" | "real" | "numeric" | "date" | "timestamp" | "instant" | "uuid" | "other" };
 
 export const DOUBLE = "DOUBLE PRECISION";
@@ -63,7 +65,7 @@ export function storedField(sql: string, storage: Storage, timeZone: string): Fi
     case "boolean":
       return { type: "boolean", sql };
     case "exact":
-      return { type: "number", sql, scale: storage.scale };
+      return { type: "number", sql, scale: storage.scale, bits: storage.bits };
     case "float":
     case "numeric":
       return { type: "number", sql: finiteNumber(sql), scale: storage.kind, bare };
