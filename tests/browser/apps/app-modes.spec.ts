@@ -1,3 +1,4 @@
+import { askingProbe } from "../support/asking-tools.ts";
 import { expectAccessible } from "../support/axe.ts";
 import { expect, showProbe, test } from "../support/fixtures.ts";
 import { boxOf, countLoads, drag, notesApp, paneOf } from "./notes-app.ts";
@@ -43,6 +44,24 @@ test("an app loads once through a long reply, a scroll and full screen, and gets
 
   await expect(app.getByLabel("Note")).toHaveValue("typed");
   expect(loads()).toBe(1);
+});
+
+test("an approval that waits behind a full-screen app is offered in its bar", async ({ chat, open }) => {
+  const script = [...showProbe(), { calls: [{ tool: "probe__erase" }] }, { text: "Kept." }];
+  const server = () => askingProbe(probe.html, []);
+  await open({ script, servers: { probe: { title: "Probe", trust: false, server } } });
+  await chat.ask("Go");
+  await chat.button("Allow once").click();
+  const app = await chat.appFrame();
+  await chat.button("Full screen").click();
+  await expect(chat.app().getByRole("alert")).toHaveCount(0);
+  await app.getByLabel("Note").click();
+  await app.evaluate('void ask("ui/message", { role: "user", content: [{ type: "text", text: "Erase it" }] })');
+
+  await chat.app().getByRole("alert").getByRole("button", { name: "Answer in the chat" }).click();
+  await expect(chat.button("Deny")).toBeInViewport({ ratio: 1 });
+  await chat.button("Deny").click();
+  await expect(chat.messages("assistant").last()).toHaveText("Kept.");
 });
 
 test("an app floats where the person puts it, never over the composer, and one at a time", async ({

@@ -44,6 +44,7 @@ const pageOf = ({ title, columns }: Board) => `<!doctype html>
 <html lang="en"><title>${title}</title>
 <style>
   main { max-width: 880px; margin: auto; padding: var(--nb-gutter-wide); font-size: 13px; overflow-x: auto }
+  @media (width <= 640px) { main { padding: var(--nb-gutter-narrow) } }
   table { width: 100%; border-spacing: 0; border: 1px solid var(--color-border-secondary); border-radius: var(--border-radius-lg) }
   th, td { height: 40px; padding: 0 12px; text-align: start; white-space: nowrap }
   th { color: var(--color-text-secondary); font-weight: var(--font-weight-medium) }

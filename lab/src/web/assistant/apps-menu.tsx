@@ -20,7 +20,9 @@ function ServerApps({ server, onPick }: { server: ServerSummary; onPick(tool: Ap
           </Menu.Item>
         ))
       ) : (
-        <p className="menu-note">{server.reason ?? "Connecting…"}</p>
+        <p className="menu-note">
+          {server.status === "signed-out" ? "It needs a sign-in first." : (server.reason ?? "Connecting…")}
+        </p>
       )}
       {server.status === "ready" && apps.length === 0 && <p className="menu-note">None of its tools has an app.</p>}
     </Menu.Group>
@@ -57,8 +59,8 @@ export function AppsMenu() {
   return (
     <>
       <Menu.Root modal={false}>
-        <Menu.Trigger className="button quiet" disabled={isRunning}>
-          <LayoutGrid /> Apps
+        <Menu.Trigger className="button quiet" aria-label="Apps" title="Apps" disabled={isRunning}>
+          <LayoutGrid /> <span className="roomy-only">Apps</span>
         </Menu.Trigger>
         <Menu.Portal>
           <Menu.Content className="menu" align="end" sideOffset={4} collisionPadding={8}>

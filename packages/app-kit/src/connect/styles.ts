@@ -5,6 +5,7 @@ export const STYLES = `
   --surface: light-dark(#fff, #141518);
   --hover: light-dark(#1a1c210a, #ffffff0d);
   --line: light-dark(#e4e5ea, #2b2d34);
+  --edge: light-dark(#cfd1d9, #3f424c);
   --text: light-dark(#1a1c21, #ecedf0);
   --muted: light-dark(#5f6470, #9ba0ab);
   --accent: light-dark(#3d56d6, #8fa2ff);
@@ -16,7 +17,11 @@ export const STYLES = `
 body { background: var(--page); color: var(--text); font: 13px/20px system-ui, sans-serif; overflow-wrap: anywhere; }
 main { display: grid; grid-template-columns: minmax(0, 1fr); gap: 28px; max-width: 720px; margin: auto; padding: 40px 16px; }
 main > button { justify-self: center; }
-main.narrow { gap: 12px; max-width: 400px; padding-top: 18vh; }
+body:has(> main.narrow) { display: grid; place-items: center; min-height: 100dvh; padding: 16px; font-size: 15px; line-height: 1.5; }
+main.narrow { gap: 16px; width: 100%; max-width: 440px; padding: clamp(20px, 6vw, 32px); border: 1px solid var(--line); border-radius: 12px; background: var(--surface); }
+.narrow .field { flex-direction: column; gap: 12px; }
+.narrow :is(input, button) { min-height: 44px; border-radius: 8px; }
+.narrow > :empty { margin-top: -16px; }
 header { display: flex; flex-wrap: wrap; align-items: start; gap: 12px 24px; }
 header > div { display: grid; flex: 1 1 280px; gap: 4px; }
 h1 { font-size: 20px; line-height: 28px; font-weight: 600; }
@@ -26,10 +31,11 @@ small { display: block; color: var(--muted); font-size: 12px; }
 code { font: 12px/20px ui-monospace, monospace; white-space: pre-wrap; }
 ul, ol { padding: 0; list-style: none; }
 :is(a, button, input):focus-visible { outline: 2px solid var(--accent); outline-offset: 1px; }
-button, .button, input { height: 28px; padding: 0 10px; border: 1px solid var(--line); border-radius: 6px; background: var(--surface); color: inherit; font: inherit; }
+input:focus-visible { outline-offset: -1px; }
+button, .button, input { height: 28px; padding: 0 10px; border: 1px solid var(--edge); border-radius: 6px; background: var(--surface); color: inherit; font: inherit; }
 button, .button { display: inline-flex; flex: none; align-items: center; justify-content: center; font-weight: 500; text-decoration: none; cursor: pointer; }
-button:hover { border-color: var(--muted); }
-.primary { border-color: transparent; background: var(--accent); color: var(--surface); }
+:is(button, .button):hover { border-color: var(--muted); }
+.primary, .primary:hover { border-color: transparent; background: var(--accent); color: var(--surface); }
 .danger { border-color: var(--bad); color: var(--bad); }
 .panel { border: 1px solid var(--line); border-radius: 10px; background: var(--surface); }
 .panel > li:not([hidden]) ~ li { border-top: 1px solid var(--line); }
@@ -41,7 +47,7 @@ button:hover { border-color: var(--muted); }
 .choices { display: flex; flex-wrap: wrap; gap: 4px; margin-bottom: 8px; }
 .choices label { position: relative; padding: 4px 10px; border-radius: 6px; color: var(--muted); font-weight: 500; }
 .choices label:hover { background: var(--hover); }
-.choices label:has(:checked) { background: var(--surface); outline: 1px solid var(--accent); color: var(--text); }
+.choices label:has(:checked) { background: color-mix(in srgb, var(--text) 8%, transparent); outline: 1px solid transparent; color: var(--text); }
 .choices input { position: absolute; inset: 0; width: 100%; height: 100%; border: 0; background: none; appearance: none; cursor: pointer; }
 .steps { counter-reset: step; }
 .steps > li { position: relative; padding: 16px 16px 16px 48px; counter-increment: step; }
@@ -68,12 +74,18 @@ form label { display: block; margin-bottom: 4px; font-weight: 500; }
   .status[data-tone="busy"]::before { animation: pulse 1s infinite alternate; }
 }
 @keyframes pulse { to { opacity: 0.25; } }
+@media (pointer: coarse) {
+  button, .button, .field input { min-height: 36px; }
+  .field input { font-size: 16px; }
+  .choices label { padding-block: 8px; }
+  .copyable { align-items: center; }
+}
 @media (max-width: 480px) {
   main { padding-top: 24px; }
   .steps > li { padding: 12px; }
   .steps > li::before { left: 12px; }
-  .steps .copyable { flex-direction: column; align-items: stretch; gap: 0; }
-  .steps .copyable button { align-self: end; }
+  .steps .copyable { flex-wrap: wrap; justify-content: end; }
+  .steps .copyable > :first-child { flex-basis: 200px; }
   .steps h3 { margin-bottom: 8px; padding-left: 28px; }
 }
 `;

@@ -6,9 +6,9 @@ export const ASK_LABELS = {
   askExpired: "Not answered",
 
   approvalTitle: (tool: string) => `Allow “${tool}”?`,
-  approvalByModel: (name: string, server: string) => `The assistant wants to call ${name} on ${server}.`,
-  approvalByApp: (name: string, server: string) => `The app wants to call ${name} on ${server}.`,
-  approvalDestructive: "This may delete or overwrite something for good.",
+  approvalByModel: (name: string, server: string) => `The assistant wants to call “${name}” on ${server}.`,
+  approvalByApp: (name: string, server: string) => `The app wants to call “${name}” on ${server}.`,
+  approvalDestructive: "This may delete or overwrite data for good.",
   approvalLong: "These arguments are long. Read them from the top.",
   approvalNoArguments: "No arguments",
   approveOnce: "Allow once",

@@ -85,5 +85,9 @@ export type Row = UserRow | AssistantRow | ReasoningRow | ToolRow | AskRow | App
 
 export const isOpenAsk = (row?: Row) => row?.type === "ask" && !row.answer;
 
+/** Whether the latest turn has an open ask. */
+export const awaitsAnswer = (rows: readonly Row[]) =>
+  isOpenAsk(rows.findLast((row) => isOpenAsk(row) || (row.type === "user" && !row.delivery)));
+
 /** A call's id may equal its message's. */
 export const keyOf = (row: Row) => `${row.type}:${row.id}`;

@@ -10,7 +10,7 @@ export function tunnelStep({ tunnelPort }: WizardSetup, onOrigin: (origin: strin
   const input = el("input", {
     id: "public-address",
     inputMode: "url",
-    placeholder: "https://….trycloudflare.com",
+    placeholder: "https://your-tunnel.trycloudflare.com",
     autocomplete: "off",
     spellcheck: false,
   });

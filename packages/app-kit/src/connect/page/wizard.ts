@@ -20,7 +20,7 @@ function header({ title, description, home, userName }: WizardSetup): HTMLElemen
       description && el("p", {}, description),
       el("small", {}, `Signed in as ${userName}`),
     ),
-    home && el("a", { className: "button primary", href: home.href }, home.label),
+    home && el("a", { className: "button", href: home.href }, home.label),
   );
 }
 

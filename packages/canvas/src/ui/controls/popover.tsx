@@ -1,6 +1,6 @@
 import { type KeyboardEvent, type ReactNode, useRef } from "react";
 import { rootOf, useBeforePaint } from "../dom.ts";
-import { keepPlaced } from "./placement.ts";
+import { type Align, keepPlaced } from "./placement.ts";
 
 const FOCUSABLE =
   'button, input:not([type="radio"]), input:checked, select, textarea, summary, a[href], [tabindex="0"]';
@@ -10,7 +10,7 @@ export interface PopoverProps {
   label: string;
   onClose(): void;
   role?: "dialog" | "menu";
-  align?: "start" | "end";
+  align?: Align;
   size?: "small" | "medium" | "large";
   /** Holds work that a stray click must not discard. It covers the canvas, and leaves the rest of the page usable. */
   isModal?: boolean;

@@ -73,7 +73,7 @@ function Form({ widget, catalog, home, ...place }: WidgetEditorProps & { catalog
       {...place}
       label={widget ? "Edit widget" : "New widget"}
       size="large"
-      align="end"
+      align="center"
       current={current && draftOf(current)}
       onAdopt={(theirs) => setDraft(opened(theirs, catalog))}
       toEdit={isText && !draft.text?.trim() && !title ? undefined : toEdit}

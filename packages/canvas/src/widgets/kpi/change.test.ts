@@ -33,6 +33,7 @@ describe("a KPI", () => {
 
   it("gives the change of a share in points", () => {
     expect(changeOf(kpi(0.2, 0.25, { style: "percent" }), "en-US")?.amount).toBe("5\u00a0pp");
+    expect(changeOf(kpi(0.2, 0.20009, { style: "percent" }), "en-US")?.amount).toBe("<0.1\u00a0pp");
   });
 
   it("compares nothing with a missing figure", () => {

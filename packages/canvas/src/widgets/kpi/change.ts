@@ -22,12 +22,13 @@ const LEAST_SHARE = 0.001;
 
 function amountOf(current: number, previous: number, format: Format | undefined, locale: string): string {
   const difference = Math.abs(current - previous);
-  if (format?.style === "percent") return formatNumber(difference * 100, { unit: "pp" }, locale, 1);
+  const rounded = (share: number, write: (share: number) => string) =>
+    share > 0 && share < LEAST_SHARE ? `<${write(LEAST_SHARE)}` : write(share);
+  if (format?.style === "percent")
+    return rounded(difference, (of) => formatNumber(of * 100, { unit: "pp" }, locale, 1));
   // A percentage of nothing, of a negative base or across zero has no meaning.
   if (previous <= 0 || current < 0) return formatShort(difference, format, locale);
-  const share = difference / previous;
-  const percent = (of: number) => formatNumber(of, { style: "percent" }, locale);
-  return share > 0 && share < LEAST_SHARE ? `<${percent(LEAST_SHARE)}` : percent(share);
+  return rounded(difference / previous, (of) => formatNumber(of, { style: "percent" }, locale));
 }
 
 /** How a KPI moved between the two buckets that the server chose. */

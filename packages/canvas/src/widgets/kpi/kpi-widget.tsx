@@ -13,6 +13,8 @@ const WORDS = { up: "Up", down: "Down", flat: "Unchanged" };
 /** The width of a bold figure, as a share of its font's size. */
 const FIGURE_WIDTH = 0.64;
 const FONT = { least: 18, most: 28, lineHeight: 1.2 };
+/** Every figure is sized as if it had this many characters at least, so that neighbours match. */
+const USUAL_LENGTH = 9;
 /** The width of a letter of the comparison, what lies around its words, and the height of its line. */
 const CHANGE = { letter: 6.4, around: 20, line: 17 };
 const SPARKLINE = { least: 16, most: 96 };
@@ -25,7 +27,10 @@ export function KpiWidget({ widget, data, width, height, locale }: WidgetProps) 
   const sizeFor = (text: string) => width / (text.length * FIGURE_WIDTH);
   const full = total === null ? "–" : formatValue(total, measure, locale);
   const figure = number !== null && sizeFor(full) < FONT.least ? formatShort(number, measure.format, locale) : full;
-  const fontSize = Math.floor(clamp(Math.min(sizeFor(figure), height / FONT.lineHeight), 14, FONT.most));
+  const usualSize = clamp(width / (USUAL_LENGTH * FIGURE_WIDTH), FONT.least, FONT.most);
+  const largest = Math.max(14, Math.min(usualSize, height / FONT.lineHeight));
+  const fontSize = Math.floor(clamp(sizeFor(figure), 14, largest));
+  const lineHeight = Math.floor(largest * FONT.lineHeight);
 
   const change = changeOf(data, locale);
   const Arrow = ARROWS[change?.direction ?? "flat"];
@@ -38,7 +43,7 @@ export function KpiWidget({ widget, data, width, height, locale }: WidgetProps) 
   const letters = (change?.amount.length ?? 0) + periods.length;
   const changeHeight = change ? CHANGE.line * (letters * CHANGE.letter + CHANGE.around > width ? 2 : 1) : 0;
   const trend = trendOf(data);
-  const room = Math.floor(height - fontSize * FONT.lineHeight - changeHeight - 5);
+  const room = Math.floor(height - lineHeight - changeHeight - 5);
 
   return (
     <div className="oriel-kpi" style={{ width, height }}>
@@ -47,7 +52,7 @@ export function KpiWidget({ widget, data, width, height, locale }: WidgetProps) 
         data-oriel-kpi=""
         data-value={String(total)}
         title={formatExact(total, measure, locale)}
-        style={{ fontSize, lineHeight: FONT.lineHeight }}
+        style={{ fontSize, lineHeight: `${lineHeight}px` }}
       >
         {figure}
       </div>

@@ -83,8 +83,8 @@ export function RowsTable(props: RowsTableProps) {
   }
 
   return (
-    <div className="oriel-rows" style={{ width, height }}>
-      <div className="oriel-rows-scroller" ref={scroller}>
+    <div className="oriel-table" style={{ width, height }}>
+      <div className="oriel-table-scroller" ref={scroller}>
         <table aria-label={props.label} {...(selectable && { role: "grid", "aria-multiselectable": true })}>
           <thead>
             <tr>

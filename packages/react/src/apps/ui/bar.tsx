@@ -51,10 +51,13 @@ interface BarProps extends Names {
   domains?: string[];
   /** Takes the icon's place. */
   handle: ReactNode;
+  /** Comes before the buttons. */
+  children: ReactNode;
   onClose(): void;
 }
 
-export function Bar({ mode, seats, failed, inChat, domains, handle, onClose, title, serverTitle }: BarProps) {
+export function Bar(props: BarProps) {
+  const { mode, seats, failed, inChat, domains, handle, children, onClose, title, serverTitle } = props;
   const labels = useLabels();
   const back = inChat ? labels.appBack : labels.appBackToPage;
   const reach = domains?.length ? labels.appReaches(domains.join(", ")) : undefined;
@@ -63,6 +66,7 @@ export function Bar({ mode, seats, failed, inChat, domains, handle, onClose, tit
     <div className="oriel-app-bar">
       {handle || <AppWindow />}
       <AppName name={serverTitle} note={title} />
+      {children}
       {reach && (
         <span className="oriel-app-reach" role="img" aria-label={reach} title={reach}>
           <Globe />

@@ -5,7 +5,7 @@ import type { Thread } from "../../thread/thread.ts";
 import type { AppSession, Mode, SessionState } from "./app-session.ts";
 import { AppName, Bar, type Names } from "./bar.tsx";
 import { DockResizer, PipMover, PipResizer } from "./handles.tsx";
-import { AskPrompt, BlockedNote, ConsentPrompt, Failure, Loading } from "./panels.tsx";
+import { AskPrompt, BlockedNote, ConsentPrompt, CoveredAsk, Failure, Loading } from "./panels.tsx";
 import { Seats } from "./seats.ts";
 import { useDock } from "./use-dock.ts";
 import { useDockMemory } from "./use-dock-memory.ts";
@@ -109,7 +109,9 @@ export function Top(parts: Parts) {
         domains={state.domains}
         handle={mode === "pip" && <PipMover pane={pane} onPlace={placePip} />}
         onClose={session.close}
-      />
+      >
+        {mode === "fullscreen" && thread && <CoveredAsk session={session} onShow={seats.leaveFullscreen} />}
+      </Bar>
       {mode === "pip" && <PipResizer pane={pane} onPlace={placePip} />}
       {mode === "docked" && layout && <DockResizer pane={pane} layout={layout} onResize={resizeDock} />}
     </>

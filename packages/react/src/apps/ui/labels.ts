@@ -6,6 +6,7 @@ export const APP_LABELS = {
   appDock: "Dock",
   appBack: "Back to the chat",
   appBackToPage: "Back to the page",
+  appCoversAsk: "Answer in the chat",
   appClose: "Close app",
   appClosed: "Closed",
   appReopen: "Reopen",

@@ -4,6 +4,8 @@ import { useEffect, useId, useState } from "react";
 import { OnDemandAsk } from "../../asks/on-demand-ask.tsx";
 import { ChatContext } from "../../chat/chat-context.ts";
 import { useLabels } from "../../chat/labels.ts";
+import { useStore } from "../../core/use-store.ts";
+import { awaitsAnswer } from "../../thread/rows.ts";
 import type { Thread } from "../../thread/thread.ts";
 import type { AppAsk, Consent } from "../app-types.ts";
 import type { AppSession } from "./app-session.ts";
@@ -126,6 +128,19 @@ export function AskPrompt({ ask, session, thread, pane }: AskPromptProps) {
         <OnDemandAsk key={ask.row.id} {...ask} thread={thread} />
       </ChatContext.Provider>
     </div>
+  );
+}
+
+/** Full screen covers the transcript and silences its live region, so a turn would wait there unnoticed. */
+export function CoveredAsk({ session, onShow }: { session: AppSession; onShow(): void }) {
+  const labels = useLabels();
+  if (!useStore(session.chat.state, ({ rows }) => awaitsAnswer(rows))) return null;
+  return (
+    <span className="oriel-app-question" role="alert">
+      <button type="button" className="oriel-button" data-primary="" onClick={onShow}>
+        {labels.appCoversAsk}
+      </button>
+    </span>
   );
 }
 

@@ -2,7 +2,7 @@ import { ArrowDown } from "lucide-react";
 import { useEffect } from "react";
 import { useDockedRow } from "../../apps/ui/use-docked-row.ts";
 import { useStore } from "../../core/use-store.ts";
-import { isOpenAsk, type Row } from "../../thread/rows.ts";
+import { awaitsAnswer, isOpenAsk, type Row } from "../../thread/rows.ts";
 import { Skeleton } from "../blank.tsx";
 import { Button, IconButton } from "../buttons.tsx";
 import { useChat } from "../chat-context.ts";
@@ -45,7 +45,7 @@ function Transcript({ suggestions }: OrielTranscriptProps) {
   const running = phase === "running";
   const retry = phase === "idle" ? chat.retry : undefined;
   // The card is the way on, so the turn offers neither Retry nor Regenerate.
-  const isAsking = isOpenAsk(rows.findLast((row) => isOpenAsk(row) || (row.type === "user" && !row.delivery)));
+  const isAsking = awaitsAnswer(rows);
   const atEnd = rows.length > 0 && shown.end === rows.length;
   const busyOnScreen =
     last?.type === "assistant" ||

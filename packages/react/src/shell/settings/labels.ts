@@ -75,7 +75,7 @@ const SETTINGS_LABELS = {
   stopSharing: "Stop sharing",
   appPreferences: "Preferences",
   removeApp: "Remove app",
-  removeAppText: "It goes for every member, with their sign-ins to it.",
+  removeAppText: "Every member loses it, and their sign-ins to it are deleted.",
   appRemoved: (app: string) => `${app} was removed`,
   needsReview: "Needs review",
   needsReviewText: "It now asks for more than was agreed to. An admin has to review it.",
