@@ -47,7 +47,11 @@ export async function runScenario(browser: Browser, scenario: Scenario, options:
       // Cookies take no notice of ports, so each lab needs a browser context of its own.
       const context = await browser.newContext({ viewport: { width: 1280, height: 800 } });
       opened.unshift(context);
-      if (options.trace) await context.tracing.start({ snapshots: true });
+      if (options.trace) {
+        await context.tracing.start({ snapshots: true });
+        // Playwright leaves a temporary folder behind for a trace that is not stopped. A failure has stopped it already.
+        opened.unshift({ close: () => context.tracing.stop().catch(() => {}) });
+      }
       const page = await context.newPage();
       if (scenario.canvas) await divertCanvas(page, stage.url, scenario.canvas);
       players.push(new Player(page, stage, mode, options));
