@@ -1,0 +1,1 @@
+export { createOrielRoute, type OrielRoute } from "./oriel-route.ts";
