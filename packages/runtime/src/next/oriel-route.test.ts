@@ -12,9 +12,10 @@ function routeModule() {
     onTestFinished(() => route.runtime().then((oriel) => oriel.close()));
     return route;
   };
+  const requestFor = (path: string) => new Request(`http://localhost${basePath}${path}`);
   const statusOf = async (handle: (request: Request) => Promise<Response>) =>
-    (await handle(new Request(`http://localhost${basePath}/threads`))).status;
-  return { evaluate, statusOf };
+    (await handle(requestFor("/threads"))).status;
+  return { evaluate, requestFor, statusOf };
 }
 
 test("needs no key until a request comes, and starts at a later one if it could not at the first", async () => {
@@ -34,6 +35,20 @@ test("a hot reload closes the runtime, and old and new handlers share the one th
   expect(await Promise.all([statusOf(after.GET), statusOf(before.GET)])).toEqual([401, 401]);
   expect(await before.runtime()).toBe(await after.runtime());
   expect(await statusOf(first.fetch)).toBe(503);
+});
+
+test("the signal that stops Next.js ends a page's event stream and its connection", async () => {
+  vi.spyOn(process, "listenerCount").mockImplementation((signal) => Number(signal === "SIGTERM"));
+  const once = vi.spyOn(process, "once").mockReturnValue(process);
+  const { evaluate, requestFor } = routeModule();
+  const { GET } = evaluate();
+  const events = await GET(requestFor("/events"));
+  expect(once.mock.calls.map(([signal]) => signal)).toEqual(["SIGTERM"]);
+
+  await (once.mock.calls[0]![1] as () => Promise<void>)();
+  await events.text();
+  const retry = await GET(requestFor("/events"));
+  expect([retry.status, retry.headers.get("connection")]).toEqual([503, "close"]);
 });
 
 test("in production a second bundle gets the runtime that is running", async () => {

@@ -11,10 +11,23 @@ export interface OrielRoute extends Record<Method, Oriel["fetch"]> {
 /** The one runtime under a base path, however often Next.js evaluates the module that asks for it. */
 class SharedRuntime {
   options: OrielOptions;
+  private isStopping = false;
   private current?: { options?: OrielOptions; oriel: Promise<Oriel> };
 
   constructor(options: OrielOptions) {
     this.options = options;
+    // `next start` waits for every response before it exits, and a page's event stream ends only with the runtime.
+    for (const signal of ["SIGINT", "SIGTERM"]) {
+      // A first listener would keep the signal from ending the process.
+      if (process.listenerCount(signal) > 0) process.once(signal, () => this.stop());
+    }
+  }
+
+  async fetch(request: Request): Promise<Response> {
+    const response = await (await this.get()).fetch(request);
+    // Or the page's retries would keep their connection, and so the process, alive.
+    if (this.isStopping) response.headers.set("connection", "close");
+    return response;
   }
 
   get(): Promise<Oriel> {
@@ -27,7 +40,12 @@ class SharedRuntime {
     return next.oriel;
   }
 
-  async close(): Promise<void> {
+  private stop(): Promise<void> {
+    this.isStopping = true;
+    return this.close();
+  }
+
+  private async close(): Promise<void> {
     const oriel = await this.current?.oriel.catch(() => undefined);
     await oriel?.close();
   }
@@ -50,6 +68,6 @@ export function createOrielRoute(options: OrielOptions): OrielRoute {
   if (process.env.NODE_ENV !== "production") shared.options = options;
 
   const runtime = () => shared.get();
-  const handle = async (request: Request) => (await runtime()).fetch(request);
+  const handle = (request: Request) => shared.fetch(request);
   return { GET: handle, POST: handle, PUT: handle, PATCH: handle, DELETE: handle, OPTIONS: handle, runtime };
 }
