@@ -18,6 +18,8 @@ export default {
         "tests/faults/**/*-main.js",
         "tests/{in-place-of-sqlite,postgres-database}.ts",
       ],
+      // They are projects of their own, with their own dependencies.
+      ignore: ["examples/{next,vite-express}/**"],
       vitest: { config: ["{vitest,faults,packages}.config.ts"] },
       playwright: { config: ["playwright.config.ts", "tests/faults/input/playwright.config.ts"] },
       // An install from git reads only the root's dependencies, so they repeat the packages'. The last two run as programs.
