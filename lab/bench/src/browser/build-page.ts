@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import type { Side } from "../services/hosts.ts";
 
-type PageName = "bare" | "canvas" | "oriel-provider" | "shell" | Side | `${Side}-popup`;
+export type PageName = "bare" | "canvas" | "hooks-alone" | "oriel-provider" | "shell" | Side | `${Side}-popup`;
 
 // Leads to the sources both from here and from the compiled copy of this file.
 const SOURCES = fileURLToPath(new URL("../../src/browser/pages", import.meta.url));

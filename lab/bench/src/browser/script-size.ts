@@ -3,11 +3,13 @@ import type { Page, Request } from "@playwright/test";
 import express from "express";
 import { listen } from "../services/listen.ts";
 import { plainReply } from "../services/script.ts";
-import { buildPage } from "./build-page.ts";
+import { buildPage, type PageName } from "./build-page.ts";
 import type { ChatPage } from "./chat-page.ts";
 
 /** The most gzip script that the chat may add to a React page, up to its first text reply. */
 export const CHAT_BUDGET_KB = 200;
+/** Inside `OrielProvider` it misses that goal, and may not grow past this. */
+export const PROVIDER_BUDGET_KB = 225;
 /** The most that its first app may add to that. */
 export const APP_BUDGET_KB = 65;
 
@@ -41,9 +43,9 @@ export async function filesDuring(page: Page, action: () => Promise<unknown>, ty
   return Promise.all(requests.map(bodyOf));
 }
 
-/** The gzip script of a page that holds React and nothing else. */
-export async function bareReactKb(page: Page, directory: string): Promise<number> {
-  const server = await listen(express().use(express.static(await buildPage("bare", directory))));
+/** The gzip script of a page with no chat. By default it holds React and nothing else. */
+export async function bareReactKb(page: Page, directory: string, name: PageName = "bare"): Promise<number> {
+  const server = await listen(express().use(express.static(await buildPage(name, directory))));
   try {
     const scripts = await filesDuring(page, async () => {
       await page.goto(server.url);
@@ -55,12 +57,16 @@ export async function bareReactKb(page: Page, directory: string): Promise<number
   }
 }
 
-/** Opens a chat whose one partner is the budget app, gets a text reply, and then asks for the app. */
-export async function loadScripts(chat: ChatPage): Promise<LoadedScripts> {
-  const forReply = await filesDuring(chat.page, async () => {
+/** Opens a chat whose one partner is the budget app, and gets a text reply. */
+export function scriptsForReply(chat: ChatPage): Promise<Buffer[]> {
+  return filesDuring(chat.page, async () => {
     await chat.open();
     await chat.send("hello");
     await chat.reply(plainReply("hello", 1, 1)).waitFor();
   });
-  return { forReply, forApp: await filesDuring(chat.page, () => chat.showBudgetApp()) };
+}
+
+/** Gets a text reply, and then asks for the app. */
+export async function loadScripts(chat: ChatPage): Promise<LoadedScripts> {
+  return { forReply: await scriptsForReply(chat), forApp: await filesDuring(chat.page, () => chat.showBudgetApp()) };
 }

@@ -20,9 +20,11 @@ async function compare(
   const browser = await openBrowser(scope);
   const reactKb = await bareReactKb(await browser.newPage(), scope.directory);
   const page = (side: Side) => buildPage(side === "oriel" ? orielPage : side, scope.directory);
-  return onBothHosts(scope, { ...withPages(scope, 0), page }, (host) => async () => {
+  const sides = await onBothHosts(scope, { ...withPages(scope, 0), page }, (host) => async () => {
     return pick(await loadScripts(new ChatPage(await browser.newPage(), host)), reactKb);
   });
+  const floor = async () => (await bareReactKb(await browser.newPage(), scope.directory, "hooks-alone")) - reactKb;
+  return orielPage === "oriel" ? sides : { ...sides, floor };
 }
 
 const addedKb = ({ forReply }: LoadedScripts, reactKb: number) => gzipKb(forReply) - reactKb;
