@@ -18,6 +18,8 @@ import { ViewTools } from "./view-tools.ts";
 const HOST = { name: "Oriel", version: "0.1.0" };
 const MAX_STATE_BYTES = 64_000;
 const TEARDOWN_MS = 1500;
+/** Listing its tools keeps both the app and the page busy, so that waits this long for the result to go first. */
+const RESULT_FIRST_MS = 500;
 
 /** An app whose frame has been started. */
 export interface Hosting extends AppRun {
@@ -124,12 +126,17 @@ export function hostApp(run: Hosting, extension?: HostExtension): AppHost {
   bridge.addEventListener("requestteardown", run.onCloseRequest);
   bridge.addEventListener("initialized", () => {
     watch.connected();
-    feed.connect((news, params) => {
-      if (news === "tool-result") share();
-      if (news === "tool-result" || news === "tool-cancelled") watch.delivered();
-      void bridge.notification({ method: `ui/notifications/${news}`, params });
+    const ended = new Promise<void>((resolve) => {
+      setTimeout(resolve, RESULT_FIRST_MS);
+      feed.connect((news, params) => {
+        const isEnd = news === "tool-result" || news === "tool-cancelled";
+        if (news === "tool-result") share();
+        if (isEnd) watch.delivered();
+        const sent = bridge.notification({ method: `ui/notifications/${news}`, params });
+        if (isEnd) void sent.finally(resolve);
+      });
     });
-    tools?.refresh();
+    tools?.refresh(ended);
   });
   transport.onrestart = () => {
     feed.disconnect();

@@ -48,13 +48,14 @@ export class ViewTools {
     run.signal.addEventListener("abort", () => this.withdraw());
   }
 
-  refresh(): void {
+  /** The app is asked once `due` has settled. The next turn waits from now. */
+  refresh(due?: Promise<void>): void {
     const { signal, transport, thread } = this.#run;
     if (signal.aborted || !transport.isInitialized || !this.#bridge.getAppCapabilities()?.tools) return;
     this.#stale = this.#listing;
     if (this.#listing) return;
     this.#listing = true;
-    const listed = this.#list(this.#session.signal);
+    const listed = this.#list(this.#session.signal, due);
     thread?.hold(listed);
     void listed.then(async () => {
       await new Promise((resolve) => setTimeout(resolve, RELIST_MS));
@@ -69,9 +70,10 @@ export class ViewTools {
     shelfOf(this.#run.chat).offer(this.#run.viewId, []);
   }
 
-  async #list(signal: AbortSignal): Promise<void> {
+  async #list(signal: AbortSignal, due?: Promise<void>): Promise<void> {
     const warn = (data: string) => this.#run.log({ level: "warning", logger: "sandbox", data });
     try {
+      await due;
       const { tools } = await this.#bridge.listTools({}, { signal, timeout: LIST_MS });
       if (tools.length > MAX_TOOLS) warn(`Only the first ${MAX_TOOLS} of its ${tools.length} tools are offered.`);
       const offered = tools.slice(0, MAX_TOOLS).flatMap((tool) => {

@@ -6,6 +6,8 @@ import { Slot } from "../chat/slot.tsx";
 import { useOnDemand } from "../chat/use-on-demand.ts";
 
 const loadHighlighter = () => import("./highlight.tsx");
+/** The highlighter also cuts code into parts, without which all of it is laid out again as it grows. */
+const LONG = 2000;
 
 interface CodeProps {
   code: string;
@@ -14,7 +16,7 @@ interface CodeProps {
 
 function Code({ code, language }: CodeProps) {
   const labels = useLabels();
-  const highlighter = useOnDemand(loadHighlighter, language !== "").code;
+  const highlighter = useOnDemand(loadHighlighter, language !== "" || code.length > LONG).code;
   // Colouring a long block gives way to typing.
   const shown = useDeferredValue(code);
   const content = useMemo(() => highlighter?.highlight(shown, language) ?? shown, [highlighter, shown, language]);

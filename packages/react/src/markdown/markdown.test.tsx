@@ -3,6 +3,7 @@ import { renderToStaticMarkup } from "react-dom/server";
 import { expect, test } from "vitest";
 import { Markdown } from "./markdown.tsx";
 import { closeOpenMarks } from "./open-marks.ts";
+import { plainText } from "./plain-text.ts";
 
 const html = (text: string, streaming = false) => renderToStaticMarkup(<Markdown text={text} streaming={streaming} />);
 
@@ -13,6 +14,11 @@ test("GFM becomes elements", () => {
   expect(html("| a |\n|-:|\n| 1<br>2 |")).toContain('<td data-align="right">1<br/>2</td>');
   expect(html("- [x] done")).toMatch(/<input type="checkbox"[^>]*checked[^>]*>done/);
   expect(html("[a][1]\n\n[1]: mailto:a@example.com")).toContain('href="mailto:a@example.com"');
+});
+
+test("a reply is read out without its marks, and a very long one only in part", () => {
+  expect(plainText("# A\n\n- **b** &amp; `c`")).toBe("A b & c");
+  expect(plainText("word ".repeat(20_000))).toBe(`${"word ".repeat(2000)}…`);
 });
 
 test("character references are decoded once, and never in code", () => {

@@ -14,5 +14,11 @@ function wordsOf(anyToken: Token): string {
   return "text" in token ? token.text : "\n";
 }
 
+/** About ten minutes of speech. Laying out more, even unseen, would stall the page as a long reply ends. */
+const MAX_LENGTH = 10_000;
+
 /** Markdown without its marks, to be read out. */
-export const plainText = (markdown: string) => all(Lexer.lex(markdown), " ").replace(/\s+/g, " ").trim();
+export function plainText(markdown: string): string {
+  const start = markdown.length > MAX_LENGTH ? `${markdown.slice(0, MAX_LENGTH)}…` : markdown;
+  return all(Lexer.lex(start), " ").replace(/\s+/g, " ").trim();
+}
