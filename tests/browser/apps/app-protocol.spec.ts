@@ -15,8 +15,14 @@ test("an app starts while its call is written, and hears each later call to its 
   };
   const partner = await keep(servePartner(() => probeServer({ html, viewTools })));
   const call = (tool: string) => ({ calls: [{ tool: `probe__${tool}` }] });
-  const first = { tool: "probe__show", args: { city: "Zürich and back" }, pieces: 2, until: written.opened };
-  await open({
+  const first = {
+    id: "first",
+    tool: "probe__show",
+    args: { city: "Zürich and back" },
+    pieces: 2,
+    until: written.opened,
+  };
+  const { requests } = await open({
     script: [{ calls: [first] }, call("refuse"), call("hang"), call("hang"), { text: "It broke." }],
     servers: { probe: { url: partner.url, reuseView: true } },
   });
@@ -29,6 +35,7 @@ test("an app starts while its call is written, and hears each later call to its 
   written.open();
   await expect.poll(news).toBe("input-partial input result input result input");
   expect((await heard(app, "tool-result"))[1].params).toMatchObject({ ...text("Sold out"), isError: true });
+  expect(requests.join(), "a small result comes with the stream").not.toContain("/calls/first");
   await expect.poll(() => hanging).toBe(1);
   await chat.button("Stop").click();
   await expect.poll(news).toMatch(/result input cancelled$/);

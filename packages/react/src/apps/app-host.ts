@@ -130,7 +130,8 @@ export function hostApp(run: Hosting, extension?: HostExtension): AppHost {
       setTimeout(resolve, RESULT_FIRST_MS);
       feed.connect((news, params) => {
         const isEnd = news === "tool-result" || news === "tool-cancelled";
-        if (news === "tool-result") share();
+        // The context names the call, and the handshake has named the first.
+        if (news === "tool-result" && !(view.tool && feed.lastResult?.toolCallId === view.toolCallId)) share();
         if (isEnd) watch.delivered();
         const sent = bridge.notification({ method: `ui/notifications/${news}`, params });
         if (isEnd) void sent.finally(resolve);

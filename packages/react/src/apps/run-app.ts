@@ -23,6 +23,7 @@ function feedOf({ chat, thread, path, calls, signal, update }: AppRun, view: Vie
   const feed = new CallFeed({
     read: async (id) => {
       if (id === toolCallId && tool && input && result) return { toolCallId, tool, input, result };
+      if (id === thread?.sentCall?.toolCallId) return thread.sentCall;
       return chat.client.json<never>(`${path}/calls/${encodeURIComponent(id)}`).catch((error) => {
         if (!(error instanceof RequestError && error.kind === "not-found")) throw error;
         return undefined;

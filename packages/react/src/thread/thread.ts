@@ -1,5 +1,13 @@
 import { type Message, randomUUID } from "@ag-ui/client";
-import type { Answers, Attachment, OpenView, ThreadInfo, ToolProgress, ViewContext } from "@oriel/runtime/wire";
+import type {
+  Answers,
+  Attachment,
+  OpenView,
+  ThreadInfo,
+  ToolProgress,
+  ViewCall,
+  ViewContext,
+} from "@oriel/runtime/wire";
 import { claimSlot, threadKey } from "../core/browser-storage.ts";
 import type { OrielChatError } from "../core/chat-error.ts";
 import { postAnswer, type RuntimeClient, refused, threadPath } from "../core/runtime-client.ts";
@@ -30,6 +38,8 @@ export class Thread {
   readonly outbox: Outbox;
   /** The newest call whose app has a result, as soon as the stream says so and before any row does. */
   readonly appResult = new Store("");
+  /** The newest call that the stream has carried whole. */
+  sentCall?: ViewCall;
   readonly #closing = new AbortController();
   readonly closed = this.#closing.signal;
   readonly #options: ThreadOptions;
@@ -90,6 +100,7 @@ export class Thread {
       },
       onCustomEvent: ({ event: { name, value } }) => {
         if (name === "oriel.progress") this.#progress.set(value.toolCallId, value);
+        if (name === "oriel.call") this.sentCall = value;
         if (name === "oriel.thread") this.#adoptInfo(value);
         this.#publishSoon();
       },

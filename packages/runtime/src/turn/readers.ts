@@ -1,16 +1,16 @@
 import { randomUUID } from "node:crypto";
 import { type AGUIEvent, EventType, type Message } from "@ag-ui/client";
-import { concat, concatMap, from, type Observable } from "rxjs";
+import { concat, concatMap, from, type Observable, pipe } from "rxjs";
 import { reopen } from "../threads/events.ts";
 import { paged } from "../threads/paged-events.ts";
 import type { StoredThread } from "../threads/thread-store.ts";
-import { withAppResults } from "../views/app-activity.ts";
+import { withAppResults, withSmallCalls } from "../views/app-activity.ts";
 import type { ViewStore } from "../views/view-store.ts";
 import type { Started } from "./turn.ts";
 
 export interface Reading {
   threadId: string;
-  /** Our own chat takes a thread in pages and fetches apps' results by id. CopilotKit's needs everything inline, and shows no asks. */
+  /** Our own chat takes a thread in pages and fetches apps' large results by id. CopilotKit's needs everything inline, and shows no asks. */
   isOurChat: boolean;
 }
 
@@ -29,7 +29,11 @@ function snapshotEvents({ messages, state }: { messages: Message[]; state: unkno
 }
 
 export function forReader(views: ViewStore, { threadId, isOurChat }: Reading, wasCut?: boolean) {
-  if (isOurChat) return paged(() => views.contexts(threadId), wasCut);
+  if (isOurChat)
+    return pipe(
+      paged(() => views.contexts(threadId), wasCut),
+      withSmallCalls(threadId, views),
+    );
   return concatMap((event: AGUIEvent) => withAppResults(event, threadId, views));
 }
 

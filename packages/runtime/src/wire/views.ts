@@ -81,7 +81,10 @@ export interface AppGrants {
   sampling?: boolean;
 }
 
-/** The answer to `GET /views/:id/calls/:toolCallId`, once that call has a result, which may be an error. */
+/**
+ * The answer to `GET /views/:id/calls/:toolCallId`, once that call has a result, which may be an error. A client that
+ * sends `X-Oriel-Client` also gets a small one during its turn, as the value of the custom event `oriel.call`.
+ */
 export interface ViewCall {
   toolCallId: string;
   tool: Tool;

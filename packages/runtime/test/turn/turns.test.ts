@@ -34,11 +34,19 @@ describe("a turn", () => {
     expect(namesOffered(host)).toEqual(["board__show", "board__echo", "board__wipe"]);
   });
 
-  test("leaves an app's result out of the stream for our own chat", async () => {
+  test("sends our chat an app's small call as it would fetch it, and leaves it to fetch a large one", async () => {
     const host = await startHost({ servers: { board } });
-    const events = await host.client("t1", "ann", { "x-oriel-client": "1" }).say(call("board__show"));
-    expect(events.map(({ activityType }) => activityType)).toContain("mcp-apps");
-    expect(JSON.stringify(events)).not.toContain("STRUCTURED");
+    const show = async (threadId: string, note: string) => {
+      const chat = host.client(threadId, "ann", { "x-oriel-client": "1" });
+      const events = await chat.say(JSON.stringify([{ tool: "board__show", args: { note } }]));
+      const { serverHash, toolCallId } = events.find(({ activityType }) => activityType === "mcp-apps").content;
+      expect(JSON.stringify(events.filter(({ name }) => name !== "oriel.call"))).not.toContain("STRUCTURED");
+      const sent = events.find(({ name }) => name === "oriel.call")?.value;
+      return { sent, fetched: await host.json(`/views/${serverHash}/calls/${toolCallId}`) };
+    };
+    const small = await show("t1", "a");
+    expect(small.sent).toEqual(small.fetched);
+    expect(await show("t2", "a".repeat(40_000))).toMatchObject({ sent: undefined, fetched: { result: {} } });
   });
 
   test("runs several calls at once", async () => {
