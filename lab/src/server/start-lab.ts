@@ -2,6 +2,7 @@ import { mkdir } from "node:fs/promises";
 import type { IncomingMessage } from "node:http";
 import { join } from "node:path";
 import { createSecretLogin, listen, type WizardExtras } from "@oriel/app-kit/connect";
+import { closable, type Defer } from "@oriel/app-kit/server";
 import { createCanvasServer, type DatasetConfig } from "@oriel/canvas/server";
 import { createOriel, OrielError, type OrielOptions, type ServerConfig, workspaceOf } from "@oriel/runtime";
 import { workspaces } from "@oriel/runtime/workspaces";
@@ -82,8 +83,7 @@ function besideFlights({ flights, ...others }: Record<string, DatasetConfig>): R
 }
 
 export async function startLab(options: LabOptions): Promise<Lab> {
-  const { model, data, database, port = 0, servers = {}, down = [], probe, logger } = options;
-  const { datasets = {}, withoutFlights, canvasAt } = options;
+  const { data, servers = {}, probe } = options;
   const taken = [...PARTNER_IDS, ...Object.keys(BOARDS), "canvas", "turnaround", ...(probe ? ["probe"] : [])].find(
     (id) => id in servers,
   );
@@ -98,119 +98,114 @@ export async function startLab(options: LabOptions): Promise<Lab> {
     );
   });
 
-  const opened: Array<() => unknown> = [];
-  async function close() {
-    for (const release of opened.splice(0).reverse()) await release();
-  }
+  return closable((defer) => assemble(options, defer));
+}
 
-  try {
-    const seats = openSeatStore(join(data, "seats.db"));
-    opened.push(seats.close);
-    const tasks = openTaskStore(join(data, "tasks.db"));
-    opened.push(tasks.close);
-    const partners = await servePartners(seats, tasks);
-    opened.push(...Object.values(partners).map((partner) => partner.stop));
-    for (const id of down) await partners[id].stop();
-    const turnaround = await openTurnaround(data, logger);
-    opened.push(turnaround.close);
+async function assemble(options: LabOptions, defer: Defer): Promise<Omit<Lab, "close">> {
+  const { model, data, database, port = 0, servers = {}, down = [], probe, logger } = options;
+  const { datasets = {}, withoutFlights, canvasAt } = options;
+  const seats = openSeatStore(join(data, "seats.db"));
+  defer(seats.close);
+  const tasks = openTaskStore(join(data, "tasks.db"));
+  defer(tasks.close);
+  const partners = await servePartners(seats, tasks);
+  for (const partner of Object.values(partners)) defer(partner.stop);
+  for (const id of down) await partners[id].stop();
+  const turnaround = await openTurnaround(data, logger);
+  defer(turnaround.close);
 
-    // The address is known only once the site listens.
-    let url = "";
-    const login = await createSecretLogin({ title: TITLE, users: ACCOUNTS, basePath: "/api/canvas", database });
-    opened.push(login.close);
-    const shared = {
-      // The picker's cookie is unsigned, so it counts only on the lab's own port.
-      identify: (request: Request, req?: IncomingMessage) =>
-        url.endsWith(`:${req?.socket.localPort}`) ? accountOf(request.headers.get("cookie")) : login.identify(request),
-      database: database ?? join(data, "oriel.db"),
-      logger,
-    };
-    const own = withoutFlights ? datasets : besideFlights(datasets);
-    const flights = { ...FLIGHT_RECORDS, ...(options.fewFlights && { file: FEW_FLIGHTS_FILE }) };
-    const ownData = Object.keys(own);
-    const canvas = await createCanvasServer({
-      ...shared,
-      title: TITLE,
-      description:
-        "Real US flights of 2001, as dashboards in your own chat. A client sees what your demo account sees.",
-      examplePrompts: [...ownData.map((name) => `What stands out in ${name}?`), ...EXAMPLE_PROMPTS],
-      signIn: { loginUrl: login.loginUrl, userOf: accountWith },
-      connect: (): WizardExtras => ({ tunnelPort: tunnel.port, home: { label: "Back to the lab", href: "/" } }),
-      datasets: withoutFlights ? own : { flights, ...own },
-      urlOf: (id) => url + dashboardPath(id),
-    });
-    opened.push(() => canvas.close());
-    await oneLabAtATime(database, async () => {
-      for (const account of ACCOUNTS) {
-        if (!withoutFlights) await giveSampleDashboard(canvas.as(account), account);
-        await canvas.giveStarterDashboards(account, ownData);
-      }
-    });
-    const tunnel = await listenForTunnel(createTunnelSite(canvas, login), port);
-    opened.push(tunnel.close);
+  // The address is known only once the site listens.
+  let url = "";
+  const login = await createSecretLogin({ title: TITLE, users: ACCOUNTS, basePath: "/api/canvas", database });
+  defer(login.close);
+  const shared = {
+    // The picker's cookie is unsigned, so it counts only on the lab's own port.
+    identify: (request: Request, req?: IncomingMessage) =>
+      url.endsWith(`:${req?.socket.localPort}`) ? accountOf(request.headers.get("cookie")) : login.identify(request),
+    database: database ?? join(data, "oriel.db"),
+    logger,
+  };
+  const own = withoutFlights ? datasets : besideFlights(datasets);
+  const flights = { ...FLIGHT_RECORDS, ...(options.fewFlights && { file: FEW_FLIGHTS_FILE }) };
+  const ownData = Object.keys(own);
+  const canvas = await createCanvasServer({
+    ...shared,
+    title: TITLE,
+    description: "Real US flights of 2001, as dashboards in your own chat. A client sees what your demo account sees.",
+    examplePrompts: [...ownData.map((name) => `What stands out in ${name}?`), ...EXAMPLE_PROMPTS],
+    signIn: { loginUrl: login.loginUrl, userOf: accountWith },
+    connect: (): WizardExtras => ({ tunnelPort: tunnel.port, home: { label: "Back to the lab", href: "/" } }),
+    datasets: withoutFlights ? own : { flights, ...own },
+    urlOf: (id) => url + dashboardPath(id),
+  });
+  defer(() => canvas.close());
+  await oneLabAtATime(database, async () => {
+    for (const account of ACCOUNTS) {
+      if (!withoutFlights) await giveSampleDashboard(canvas.as(account), account);
+      await canvas.giveStarterDashboards(account, ownData);
+    }
+  });
+  const tunnel = await listenForTunnel(createTunnelSite(canvas, login), port);
+  defer(tunnel.close);
 
-    const modes = openModeStore(join(data, "modes.db"));
-    opened.push(modes.close);
-    const traffic = new ServerTraffic();
-    const dashboards = {
-      ...(canvasAt ?? { server: canvas.mcpServer }),
-      title: "Dashboards",
-      prefix: false,
-      trust: true,
-    };
-    // The tasks app has screens only, so it needs the shell.
-    const inChat = Object.entries(partners).filter(([id]) => id !== "tasks");
-    const given = {
-      ...Object.fromEntries(
-        Object.entries(servers).map(([id, one]) => [id, typeof one === "string" ? { url: one } : one]),
-      ),
-      ...(probe && { probe: { server: createProbeServer, title: "Probe", trust: true, sampling: true } }),
-    };
-    const oriel = await createOriel({
-      ...shared,
-      model: model.model,
-      instructions: [INSTRUCTIONS, !withoutFlights && !canvasAt && FLIGHTS_NOTE, ownData.length > 0 && OWN_DATA_NOTE]
-        .filter(Boolean)
-        .join("\n"),
-      shutdownGraceMs: 0,
-      inspect: traffic.inspect,
-      audit: traffic.audit,
-      workspaces: workspaces({
-        installByAddress: true,
-        catalogue: shellCatalogue(partners, dashboards),
-        userOf: accountWith,
-        people: {
-          find: ({ id }) => accountWith(id),
-          search: ({ search }) => ACCOUNTS.filter(({ name }) => name.toLowerCase().includes(search.toLowerCase())),
-        },
-      }),
-      servers: ({ user, threadId }) =>
-        workspaceOf(user)
-          ? given
-          : {
-              // The published budget app does not say that its one tool only reads.
-              ...Object.fromEntries(inChat.map(([id, { url, title }]) => [id, { url, title, trust: id === "budget" }])),
-              turnaround: turnaround.config,
-              ...given,
-              // Natively the page declares this tool. The rest stay, for the agent and for viewers that are already open.
-              canvas: { ...dashboards, exclude: modes.read(user.id, threadId) === "native" ? ["show_canvas"] : [] },
-            },
-    });
-    opened.push(() => oriel.close());
+  const modes = openModeStore(join(data, "modes.db"));
+  defer(modes.close);
+  const traffic = new ServerTraffic();
+  const dashboards = {
+    ...(canvasAt ?? { server: canvas.mcpServer }),
+    title: "Dashboards",
+    prefix: false,
+    trust: true,
+  };
+  // The tasks app has screens only, so it needs the shell.
+  const inChat = Object.entries(partners).filter(([id]) => id !== "tasks");
+  const given = {
+    ...Object.fromEntries(
+      Object.entries(servers).map(([id, one]) => [id, typeof one === "string" ? { url: one } : one]),
+    ),
+    ...(probe && { probe: { server: createProbeServer, title: "Probe", trust: true, sampling: true } }),
+  };
+  const oriel = await createOriel({
+    ...shared,
+    model: model.model,
+    instructions: [INSTRUCTIONS, !withoutFlights && !canvasAt && FLIGHTS_NOTE, ownData.length > 0 && OWN_DATA_NOTE]
+      .filter(Boolean)
+      .join("\n"),
+    shutdownGraceMs: 0,
+    inspect: traffic.inspect,
+    audit: traffic.audit,
+    workspaces: workspaces({
+      installByAddress: true,
+      catalogue: shellCatalogue(partners, dashboards),
+      userOf: accountWith,
+      people: {
+        find: ({ id }) => accountWith(id),
+        search: ({ search }) => ACCOUNTS.filter(({ name }) => name.toLowerCase().includes(search.toLowerCase())),
+      },
+    }),
+    servers: ({ user, threadId }) =>
+      workspaceOf(user)
+        ? given
+        : {
+            // The published budget app does not say that its one tool only reads.
+            ...Object.fromEntries(inChat.map(([id, { url, title }]) => [id, { url, title, trust: id === "budget" }])),
+            turnaround: turnaround.config,
+            ...given,
+            // Natively the page declares this tool. The rest stay, for the agent and for viewers that are already open.
+            canvas: { ...dashboards, exclude: modes.read(user.id, threadId) === "native" ? ["show_canvas"] : [] },
+          },
+  });
+  defer(() => oriel.close());
 
-    const site = await listen(
-      createSite({ oriel, canvas, modes, traffic, model, ownData, tunnelPort: tunnel.port }),
-      port,
-    );
-    url = site.url;
-    canvas.attach(site.server);
-    refuseForwardedSockets(site.server);
-    // Running turns may need the canvas, and both need the site to finish their answers.
-    opened.push(site.close, canvas.close, oriel.close);
-    const secrets = Object.fromEntries(login.secrets.map(({ user, secret }) => [user.id, secret]));
-    return { url, port: site.port, partners, tunnel: { port: tunnel.port, secrets }, close };
-  } catch (error) {
-    await close();
-    throw error;
-  }
+  const site = await listen(
+    createSite({ oriel, canvas, modes, traffic, model, ownData, tunnelPort: tunnel.port }),
+    port,
+  );
+  url = site.url;
+  canvas.attach(site.server);
+  refuseForwardedSockets(site.server);
+  // Running turns may need the canvas, and both need the site to finish their answers.
+  for (const part of [site, canvas, oriel]) defer(part.close);
+  const secrets = Object.fromEntries(login.secrets.map(({ user, secret }) => [user.id, secret]));
+  return { url, port: site.port, partners, tunnel: { port: tunnel.port, secrets } };
 }
