@@ -8,12 +8,16 @@ import { request } from "undici";
 import { onTestFinished, test } from "vitest";
 import { modernPartner } from "../../packages/runtime/test/support/partners.ts";
 import { startMock } from "../../packages/runtime/test/support/providers.ts";
-import { closedPort } from "../../packages/runtime/test/support/serve.ts";
+import { closedPort, serve } from "../../packages/runtime/test/support/serve.ts";
 import { expectStylesApart } from "./examples-styles.ts";
 import { createProject, type Project } from "./project.ts";
 
 // Another install or build may share the machine.
 const expect = browserExpect.configure({ timeout: 60_000 });
+
+/** Next.js sends this in place of the sandbox's own header. */
+const LAX_POLICY_FOR_THE_SITE = `const headers = [{ key: "Content-Security-Policy", value: "frame-ancestors 'self'" }];
+export default { headers: () => [{ source: "/:path*", headers }] };`;
 
 async function start(project: Project, env: Record<string, string> = {}) {
   const { port } = await closedPort();
@@ -50,6 +54,7 @@ async function useClock(page: Page, serverId: string) {
   const first = await time.innerText();
   await app.getByRole("button", { name: "Get Server Time" }).click();
   await expect(time).toHaveText(new RegExp(`^(?!${first})\\d{4}-`));
+  return time;
 }
 
 test.each([
@@ -64,6 +69,8 @@ test.each([
   const source = await readFile(join(project.path, serverFile), "utf8");
   const entry = `remote: { url: "${partner.url}", trust: true },`;
   await project.write({ [serverFile]: source.replace("servers: {", `servers: { ${entry}`) });
+
+  if (name === "next") await project.write({ "next.config.mjs": LAX_POLICY_FOR_THE_SITE });
 
   // A build machine has no key, and must get no database.
   await project.run("npm", ["run", "build"], { ORIEL_MODEL: "anthropic/any", ANTHROPIC_API_KEY: "" });
@@ -98,7 +105,13 @@ test.each([
 
   await page.reload();
   await send(page, "Call remote__get-time");
-  await useClock(page, "remote");
+  const inApp = await useClock(page, "remote");
+  expect(complaints).toEqual([]);
+
+  const undeclared = await serve((_, response) => response.end());
+  const reach = (_: Element, to: string) => fetch(to, { mode: "no-cors" }).then(() => "reached", String);
+  expect(await inApp.evaluate(reach, undeclared.url)).toContain("Failed to fetch");
+  await expect.poll(() => complaints.join()).toContain("connect-src");
 
   const provider = await startMock();
   provider.on({ userMessage: "Hello" }, { content: "The provider answers." });
@@ -106,6 +119,4 @@ test.each([
   await page.goto(await start(project, { ORIEL_MODEL: "anthropic/any", ...keys }));
   await send(page, "Hello");
   await expect(replies(page)).toContainText(["The provider answers."]);
-
-  expect(complaints).toEqual([]);
 });

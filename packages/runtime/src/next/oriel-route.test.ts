@@ -51,6 +51,18 @@ test("the signal that stops Next.js ends a page's event stream and its connectio
   expect([retry.status, retry.headers.get("connection")]).toEqual([503, "close"]);
 });
 
+test("the sandbox's page holds its policy, in case the site's header replaces it", async () => {
+  const { evaluate, requestFor } = routeModule();
+  const csp = JSON.stringify({ connectDomains: ["https://api.example"] });
+  const response = await evaluate().GET(
+    requestFor(`/sandbox?${new URLSearchParams({ page: "http://localhost", csp })}`),
+  );
+  const [, policy] = /<meta http-equiv="Content-Security-Policy" content="(.*?)">/.exec(await response.text())!;
+  expect(policy).toContain("connect-src https://api.example");
+  expect(policy).not.toMatch(/sandbox|frame-ancestors/);
+  expect(response.headers.get("content-security-policy")).toContain("sandbox allow-scripts");
+});
+
 test("in production a second bundle gets the runtime that is running", async () => {
   vi.stubEnv("NODE_ENV", "production");
   const { evaluate } = routeModule();

@@ -1,5 +1,6 @@
 import { createOriel, type Oriel } from "../create-oriel.ts";
 import type { OrielOptions } from "../options.ts";
+import { withPolicyInPage } from "./policy-in-page.ts";
 
 type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE" | "OPTIONS";
 
@@ -27,7 +28,7 @@ class SharedRuntime {
     const response = await (await this.get()).fetch(request);
     // Or the page's retries would keep their connection, and so the process, alive.
     if (this.isStopping) response.headers.set("connection", "close");
-    return response;
+    return withPolicyInPage(response);
   }
 
   get(): Promise<Oriel> {
