@@ -13,9 +13,11 @@ function stylesWithout(page: Page, side: "chat" | "page") {
   return page.evaluate(
     ([side, properties, plain]) => {
       document.body.insertAdjacentHTML("beforeend", plain);
+      const all = [...document.querySelectorAll("html, body, body *:not(svg, svg *)")];
+      const shown = all.filter((element) => element.checkVisibility());
       const read = () => {
         const styles = { chat: [] as string[], page: [] as string[] };
-        for (const element of document.querySelectorAll("html, body, body *:not(svg, svg *)")) {
+        for (const element of shown) {
           const style = getComputedStyle(element);
           const name = `${element.localName}.${element.className}`;
           const values = properties.map((property) => `${name} ${property}: ${style.getPropertyValue(property)}`);
