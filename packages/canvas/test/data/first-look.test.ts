@@ -64,10 +64,11 @@ it("drafts a dashboard that works, and adds up no ids or years", async () => {
   const datasets = {
     sales: { file: fileWith("a.csv", ["orderId,year,day,region,amount,rating", ...lines].join("\n")) },
     empty: { file: fileWith("a.csv", "a,b\n") },
+    counts: { file: fileWith("a.csv", ["count", ...lines.map((_, i) => i * i)].join("\n")) },
   };
   const canvas = await createCanvasServer({ identify: () => ANA, datasets, database: ":memory:" });
   onTestFinished(() => canvas.close());
-  const drafts = await Promise.all([undefined, "empty"].map((name) => canvas.starterDashboard(ANA, name)));
+  const drafts = await Promise.all([undefined, "empty", "counts"].map((name) => canvas.starterDashboard(ANA, name)));
   const outline = drafts[0]?.widgets.map(({ type, query }) =>
     [type, query?.dimensions?.[0]?.column, query?.measures?.[0]?.op, query?.measures?.[0]?.column]
       .filter(Boolean)

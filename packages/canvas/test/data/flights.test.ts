@@ -94,5 +94,8 @@ describe("three million flights", () => {
     const query = { columns: ["delay", "origin"], sort: [{ by: "delay", descending: true }] };
     const page = await data.table(query, { maxRows: 2, offset: 0 });
     expect(page).toMatchObject({ rows: [[1688, "HNL"], expect.anything()], totalRows: 3_000_000, truncated: false });
+    expect(data.statements.findLast(({ text }) => text.includes("ORDER BY r0 DESC"))?.text).toContain(
+      "CAST(r1 AS TEXT)",
+    );
   });
 });

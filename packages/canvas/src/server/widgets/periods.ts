@@ -66,7 +66,11 @@ export class Coverage {
 
 export function partialBuckets(rows: readonly Value[][], coverage: Coverage): string[] {
   const starts = new Set(rows.flatMap(([start]) => (typeof start === "string" ? [start] : [])));
-  return [...starts].filter((start) => !coverage.isComplete(start));
+  const inOrder = [...starts].sort();
+  // Whatever lies between two complete buckets is complete too.
+  const first = inOrder.findIndex((start) => coverage.isComplete(start));
+  const last = inOrder.findLastIndex((start) => coverage.isComplete(start));
+  return inOrder.filter((_, at) => at < first || at > last);
 }
 
 /** The last bucket that is not `skipped`, and the one just before it. */

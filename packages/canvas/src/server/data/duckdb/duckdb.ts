@@ -52,8 +52,16 @@ interface Prepared {
   statement?: DuckDBPreparedStatement;
 }
 
-const rowsOf = (result: DuckDBMaterializedResult): Cell[][] =>
-  Array.from({ length: result.chunkCount }, (_, index) => result.getChunk(index).getRows()).flat();
+/** The driver's own `getRows` looks up a column again for each of its cells. */
+function rowsOf(result: DuckDBMaterializedResult): Cell[][] {
+  const rows: Cell[][] = [];
+  for (let index = 0; index < result.chunkCount; index++) {
+    const chunk = result.getChunk(index);
+    const columns = Array.from({ length: chunk.columnCount }, (_, at) => chunk.getColumnVector(at));
+    for (let row = 0, end = chunk.rowCount; row < end; row++) rows.push(columns.map((column) => column.getItem(row)));
+  }
+  return rows;
+}
 
 async function interruptible<T>(connection: DuckDBConnection, signal: AbortSignal, work: () => Promise<T>): Promise<T> {
   signal.throwIfAborted();

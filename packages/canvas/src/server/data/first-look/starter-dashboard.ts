@@ -130,10 +130,11 @@ function draft({ name: dataset, title }: Dataset, columns: Profile[]): StarterDa
     };
     return { ...widget(`bars-${index + 1}`, "bar", query), options: { horizontal: true } } as NewWidget;
   });
-  if (spreadOut)
-    charts.push(
-      widget("histogram", "histogram", { dimensions: [{ column: spreadOut.name, bin: "auto" }], measures: [count] }),
-    );
+  if (spreadOut) {
+    const column = spreadOut.name;
+    const rows = column === "count" ? { ...count, as: "rows" } : count;
+    charts.push(widget("histogram", "histogram", { dimensions: [{ column, bin: "auto" }], measures: [rows] }));
+  }
   const table = { ...widget("rows", "table", { columns: columns.map(({ name }) => name) }), title: "Rows" };
 
   const variables = categories

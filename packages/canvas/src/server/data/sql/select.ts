@@ -137,5 +137,11 @@ export function selectOutputs(writer: Writer, rows: string, outputs: string[], p
 export function plainStatement(relation: Relation, where: readonly Condition[], plan: Plan): Statement {
   const writer = { ...relation, parameters: new Parameters() };
   const input: Input = { from: relation.table + whereSql(writer, where), total: (aggregate) => aggregate };
-  return { text: selectSql(writer, input, plan), values: writer.parameters.values };
+  const rows = selectSql(writer, input, plan);
+  // Like groups, plain rows come back as text. They are sorted first, which is faster by their codes.
+  const texts = plan.keys.flatMap(({ column }, at) =>
+    !plan.grouped && fieldOf(relation, column).dictionary ? `CAST(r${at} AS TEXT) AS r${at}` : [],
+  );
+  const text = texts.length > 0 ? `SELECT * REPLACE (${texts}) FROM (${rows})` : rows;
+  return { text, values: writer.parameters.values };
 }
