@@ -9,7 +9,7 @@ const STYLE = `
 }
 @media (prefers-color-scheme: dark) {
   :root {
-    --page: #141518; --card: #1c1d22; --border: #2b2d34; --strong: #3f424c; --text: #ebecf0; --muted: #a6aab6;
+    --page: #0b0c0e; --card: #141518; --border: #2b2d34; --strong: #3f424c; --text: #ebecf0; --muted: #a6aab6;
     --accent: #8fa2ff; --on-accent: #10132a; --warning: #edb75c; --danger: #ff8f8f;
   }
 }
