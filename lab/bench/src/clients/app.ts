@@ -11,9 +11,11 @@ import { Thread } from "./thread.ts";
 /** Calls an echo partner's app-only tool, checks the answer, and returns the milliseconds that it took. */
 export type AppCall = () => Promise<number>;
 
-export function checked(send: (params: { name: string; arguments: { text: string } }) => Promise<unknown>): AppCall {
+type Send = (params: { name: string; arguments: { text: string } }) => Promise<unknown>;
+
+export function checked(send: Send, length = 0): AppCall {
   return async () => {
-    const text = randomUUID();
+    const text = randomUUID().padEnd(length, " and more");
     const started = performance.now();
     const result = (await send({ name: "echo", arguments: { text } })) as CallToolResult | undefined;
     const elapsed = performance.now() - started;
@@ -29,7 +31,7 @@ export async function openApp(host: Host, serverId: string): Promise<AppCall> {
 }
 
 /** An app's calls take the route that the side's own chat uses. */
-export function callsOf({ host, id: threadId }: Thread, view: Required<Run>["view"]): AppCall {
+export function callsOf({ host, id: threadId }: Thread, view: Required<Run>["view"], length?: number): AppCall {
   return checked(async (params) => {
     const request = { method: "tools/call", params };
     if (host.side === "oriel") {
@@ -39,7 +41,7 @@ export function callsOf({ host, id: threadId }: Thread, view: Required<Run>["vie
     // No history goes with it, which is the best that stock's `messageFilter` can do.
     const __proxiedMCPRequest = { serverId: view.serverId, serverHash: view.serverHash, ...request };
     return (await run(host, threadId, [], { __proxiedMCPRequest })).result;
-  });
+  }, length);
 }
 
 /** The same call from a connected MCP client, with no host in between. */

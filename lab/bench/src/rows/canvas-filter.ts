@@ -38,9 +38,11 @@ export interface Store {
   queries: Array<{ sql: string; read(sql: string): Promise<unknown[][]> }>;
 }
 
-export async function canvasOver(flights: DatasetConfig, { directory, defer }: Scope) {
+export const ANALYST = { id: "analyst" };
+
+export async function canvasOver(datasets: Record<string, DatasetConfig>, { directory, defer }: Scope) {
   const database = join(directory, `canvas-${randomUUID()}.db`);
-  const canvas = await createCanvasServer({ identify: () => null, datasets: { flights }, database });
+  const canvas = await createCanvasServer({ identify: () => ANALYST, datasets, database });
   defer(() => canvas.close());
   return canvas;
 }
@@ -65,7 +67,7 @@ async function load(size: Size, scope: Scope): Promise<Store> {
   const file = size === 3 ? FLIGHTS : join(scope.directory, "flights-30m.parquet");
   if (size === 30) await queries[0]?.read(`COPY (${TEN_COPIES}) TO ${quoted(file)}`);
   await queries[0]?.read(`CREATE TABLE flights AS FROM read_parquet(${quoted(file)})`);
-  return { canvas: await canvasOver({ file }, scope), queries };
+  return { canvas: await canvasOver({ flights: { file } }, scope), queries };
 }
 
 export const IN_DUCKDB = { 3: shared((scope) => load(3, scope)), 30: shared((scope) => load(30, scope)) };
@@ -77,7 +79,7 @@ export async function filterSides({ variable, brush, filterOf }: Choice, { canva
   const ids = WIDGETS.map(([type]) => type).filter((id) => id !== brush);
   const queries = all.filter((_, at) => WIDGETS[at]?.[0] !== brush);
   const dragged = brush && { brush, widgets: ids.map((id) => ({ id })) };
-  const api = canvas.as({ id: "analyst" });
+  const api = canvas.as(ANALYST);
   const { dashboardId } = await api.canvas_create({
     title: "Flights",
     widgets: flightWidgets(),

@@ -47,7 +47,7 @@ async function inPostgres(scope: Scope): Promise<Store> {
       return { sql: inPostgresSql(sql), read };
     }),
   );
-  return { canvas: await canvasOver({ postgres: url, table: "flights" }, scope), queries };
+  return { canvas: await canvasOver({ flights: { postgres: url, table: "flights" } }, scope), queries };
 }
 
 export const canvasPostgresRows = CHOICES.map(

@@ -1,8 +1,8 @@
 import { appendFile } from "node:fs/promises";
 import { join } from "node:path";
-import { DuckDBInstance } from "@duckdb/node-api";
 import { createCanvasServer } from "@oriel/canvas/server";
 import type { Row, Scope } from "../row.ts";
+import { withDuckDb } from "../with-duckdb.ts";
 
 /** Each column of a table of sales: as a program writes it, and as a German spreadsheet does where that differs. */
 const COLUMNS: Array<[name: string, plain: string, german?: string]> = [
@@ -19,17 +19,6 @@ const COLUMNS: Array<[name: string, plain: string, german?: string]> = [
   ],
   ["paid", "hash(i, 7) % 5 > 0"],
 ];
-
-async function withDuckDb<T>(work: (ask: (sql: string) => Promise<unknown[]>) => Promise<T>): Promise<T> {
-  const instance = await DuckDBInstance.create(":memory:");
-  const connection = await instance.connect();
-  try {
-    return await work(async (sql) => (await connection.runAndReadAll(sql)).getRows()[0] ?? []);
-  } finally {
-    connection.closeSync();
-    instance.closeSync();
-  }
-}
 
 async function setUp(id: string, rows: number, isMessy: boolean, { directory }: Scope) {
   const plain = join(directory, `${id}.csv`);

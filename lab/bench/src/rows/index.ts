@@ -1,7 +1,7 @@
 import type { Row } from "../row.ts";
 import { actionCallRows } from "./action-call.ts";
 import { appCall } from "./app-call.ts";
-import { appReady, appReadyInstant } from "./app-ready.ts";
+import { appReadyInstant, appReadyRows } from "./app-ready.ts";
 import { appThroughput } from "./app-throughput.ts";
 import { appUpload } from "./app-upload.ts";
 import { canvasBrushRows } from "./canvas-brush.ts";
@@ -25,6 +25,9 @@ import { appScript, chatScript, providerScript } from "./script-size.ts";
 import { shellRows } from "./shell.ts";
 import { startUpRows } from "./start-up.ts";
 import { streamedMarkdown } from "./streamed-markdown.ts";
+import { dataRows } from "./tenfold/data.ts";
+import { largeCall } from "./tenfold/large-call.ts";
+import { replyRows } from "./tenfold/replies.ts";
 import { tokenCostRows } from "./token-cost.ts";
 import { uiToolTurn } from "./ui-tool-turn.ts";
 
@@ -41,7 +44,7 @@ export const rows: Row[] = [
   providerScript,
   appScript,
   closedPopup,
-  appReady,
+  ...appReadyRows,
   appReadyInstant,
   reopenApps,
   ...reopenHistoryRows,
@@ -56,6 +59,9 @@ export const rows: Row[] = [
   ...csvReadyRows,
   ...actionCallRows,
   livePatch,
+  ...replyRows,
+  largeCall,
+  ...dataRows,
   ...startUpRows,
   ...manyStreamsRows,
   ...memoryRows,

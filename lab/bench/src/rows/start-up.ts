@@ -1,15 +1,15 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 import { Thread } from "../clients/thread.ts";
+import { ORIEL } from "../oriel-command.ts";
 import type { Row, Sample, Scope } from "../row.ts";
 import { type Host, startOriel } from "../services/hosts.ts";
 import { spawn as spawnService } from "../services/spawn.ts";
 
-const ORIEL = fileURLToPath(new URL("../../../../scripts/oriel.js", import.meta.url));
 const BARE_SERVER = `const server = require("node:http").createServer((_, response) => response.end("<title>"));
 server.listen(0, "127.0.0.1", () => console.log("It is at http://127.0.0.1:" + server.address().port));`;
 
@@ -39,6 +39,10 @@ async function firstPage(scope: Scope, args: string[]): Promise<void> {
   throw new Error("The server ended before it was ready.");
 }
 
+async function prints(args: string[], expected: RegExp): Promise<void> {
+  assert.match((await promisify(execFile)(process.execPath, args)).stdout, expected);
+}
+
 const firstReply = (host: Host) => new Thread(host).chat(0);
 
 export const startUpRows: Row[] = [
@@ -53,6 +57,18 @@ export const startUpRows: Row[] = [
       baseline: fromStart(scope, async (own) =>
         firstReply({ side: "stock", url: await spawnService(own, "stock", { partners: {} }) }),
       ),
+    }),
+  },
+  {
+    id: "start-command",
+    title: "`oriel --help` in a built checkout",
+    against: "Node printing a line",
+    unit: "ms",
+    samples: 10,
+    warmUps: 1,
+    setUp: async (scope) => ({
+      subject: fromStart(scope, () => prints([ORIEL, "--help"], /Usage: oriel/)),
+      baseline: fromStart(scope, () => prints(["--print", "'A line'"], /A line/)),
     }),
   },
   {

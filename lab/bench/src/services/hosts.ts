@@ -14,7 +14,7 @@ export interface Host {
 }
 
 export interface HostsOptions {
-  /** The server ids: `budget` and `clock` are published apps, and any other an echo partner. */
+  /** The server ids: those of the published apps in `partners.ts`, or any other for an echo partner. */
   partners: string[];
   delayMs: number;
   /** Names Oriel's database, so that a later row can open it again. */

@@ -5,6 +5,8 @@ import { type NodeMcpRequestHandler, toNodeHandler } from "@modelcontextprotocol
 import { createMcpHandler, legacyStatelessFallback, McpServer } from "@modelcontextprotocol/server";
 import { createServer as createClockServer } from "@modelcontextprotocol/server-basic-react";
 import { createServer as createBudgetServer } from "@modelcontextprotocol/server-budget-allocator";
+import { createServer as createCohortServer } from "@modelcontextprotocol/server-cohort-heatmap";
+import { createServer as createScenarioServer } from "@modelcontextprotocol/server-scenario-modeler";
 import { z } from "zod";
 import { listen, type Service } from "./listen.ts";
 import { createSlowServer } from "./slow-partner.ts";
@@ -53,7 +55,7 @@ export function publishedServer(createServer: () => unknown): NodeMcpRequestHand
 }
 
 /**
- * Serves the published apps at `/budget` and `/clock`, a partner that never answers at `/silent`, one with many tools at
+ * Serves the published apps at `/budget`, `/clock`, `/cohorts` and `/scenarios`, a partner that never answers at `/silent`, one with many tools at
  * `/wide…`, one with a slow tool at `/slow`, and an echo partner at every other `/<id>`. None keeps
  * sessions, which is the cheaper case for a host that connects anew each time.
  */
@@ -67,6 +69,8 @@ export function start({ delayMs }: PartnersOptions): Promise<Service> {
   const published = new Map([
     ["/budget", publishedServer(createBudgetServer)],
     ["/clock", publishedServer(createClockServer)],
+    ["/cohorts", publishedServer(createCohortServer)],
+    ["/scenarios", publishedServer(createScenarioServer)],
   ]);
   return listen(async (request, response) => {
     if (request.url === "/silent") return;

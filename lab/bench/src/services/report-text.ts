@@ -44,3 +44,12 @@ export function reportText(tokens: number): { text: string; sections: number } {
     sections,
   };
 }
+
+const linesOf = (count: number, line: (n: number) => string) =>
+  Array.from({ length: count }, (_, n) => line(n)).join("\n");
+
+export const codeText = (lines: number) =>
+  `\`\`\`ts\n${linesOf(lines, (n) => `const late${n} = await lateShare("hub-${n}",${n}); //checked`)}\n\`\`\`\n\nDone.`;
+
+export const tableText = (rows: number) =>
+  `| Route | Flights |\n| --- | --: |\n${linesOf(rows, (n) => `| **Route-${n}** | ${7 * n} |`)}\n\nDone.`;

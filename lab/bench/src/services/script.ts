@@ -1,5 +1,5 @@
 import type { ScriptPrompt, ScriptStep } from "@oriel/runtime/testing";
-import { reportText } from "./report-text.ts";
+import { codeText, reportText, tableText } from "./report-text.ts";
 
 export const words = (count: number): string => Array.from({ length: count }, (_, index) => `w${index}`).join(" ");
 
@@ -15,6 +15,13 @@ export const MEETING_TOKENS = 50;
 /** Each token names its turn, so that one in the wrong stream shows. */
 export const meetingReply = (tag: string): string => words(MEETING_TOKENS).replaceAll("w", `${tag}-`);
 
+const WRITERS = new Map([
+  ["write", words],
+  ["report", (tokens: number) => reportText(tokens).text],
+  ["code", codeText],
+  ["table", tableText],
+]);
+
 const waiting: Array<() => void> = [];
 
 /** Holds every turn until `count` have reached the model. */
@@ -26,15 +33,14 @@ async function meet(count: number, tag: string): Promise<ScriptStep> {
 }
 
 /**
- * The model of both sides. It knows `write <count> [pause in ms]`, `report` likewise for markdown,
- * `call <tool> [text]`, which is instant,
- * `compose <tool>`, which takes time to write the call, and `meet <turns> <tag>`.
+ * The model of both sides. It knows `write <count> [pause in ms]`, `report`, `code` and `table` likewise for markdown,
+ * `call <tool> [text]`, which is instant, `compose <tool>`, which takes time to write the call, and `meet <turns> <tag>`.
  */
 export function script({ userText, messages, tools, results }: ScriptPrompt): ScriptStep | Promise<ScriptStep> {
   const [verb, object = "", text] = userText.split(" ");
   if (verb === "meet") return meet(Number(object), text ?? "");
-  if (verb === "write") return { text: words(Number(object)), delayMs: Number(text ?? 0) };
-  if (verb === "report") return { text: reportText(Number(object)).text, delayMs: Number(text ?? 0) };
+  const write = WRITERS.get(verb ?? "");
+  if (write) return { text: write(Number(object)), delayMs: Number(text ?? 0) };
   // CopilotKit's agent adds tools of its own, for shared state.
   const partnerTools = tools.filter(({ name }) => !name.startsWith("AGUI"));
   if (verb !== "call" && verb !== "compose")

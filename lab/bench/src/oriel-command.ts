@@ -1,0 +1,3 @@
+import { fileURLToPath } from "node:url";
+
+export const ORIEL = fileURLToPath(new URL("../../../scripts/oriel.js", import.meta.url));
