@@ -7,7 +7,7 @@ export function RoleSelect({ label, value, onChange }: { label: string; value: R
   const labels = useSettingsLabels();
   return (
     <select
-      className="oriel-shell-select"
+      className="oriel-select oriel-shell-select"
       aria-label={label}
       value={value}
       onChange={({ target }) => onChange(target.value as Role)}
