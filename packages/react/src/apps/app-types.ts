@@ -20,6 +20,8 @@ export interface AppCall {
   phase: "writing" | "calling" | "done" | "failed" | "stopped";
   /** The JSON of its arguments, as far as the model has written it. */
   args: string;
+  /** The turn's calls of the same view before this one. */
+  earlier?: readonly AppCall[];
 }
 
 /** Something that the person has to allow. With `tool`, it is the assistant that wants to use one of the app's tools. */

@@ -76,6 +76,24 @@ test("calls that overlap in one view are told one after the other", async () => 
   ]);
 });
 
+test("whichever calls are drawn, a running app hears each of them once and in order", async () => {
+  const ids = ["a", "b", "c", "d", "e"];
+  const calls = ids.map((toolCallId): AppCall => ({ toolCallId, phase: "done", args: "{}" }));
+  const property = fc.asyncProperty(fc.subarray([1, 2, 3]), async (drawn) => {
+    const { feed, heard, connect, store } = feeding();
+    connect();
+    for (const id of ids) store(id);
+    for (const at of [0, ...drawn, 4]) {
+      feed.set({ ...calls[at], earlier: calls.slice(0, at) });
+      await vi.advanceTimersByTimeAsync(0);
+    }
+    expect(heard.map(([news, params]) => params.arguments?.toolCallId ?? news)).toEqual(
+      ids.flatMap((id) => [id, "tool-result"]),
+    );
+  });
+  await fc.assert(property, { seed: 5 });
+});
+
 test("whenever the handshake comes, the app hears one input and then one result", async () => {
   const phases = fc.subarray<AppCall["phase"]>(["writing", "writing", "calling", "calling", "done"]);
   const property = fc.asyncProperty(phases, fc.nat(6), async (seen, handshakeAt) => {

@@ -24,6 +24,12 @@ interface Entry {
 
 const hasEnded = ({ phase }: AppCall) => phase !== "writing" && phase !== "calling";
 
+/** The calls between the last that the feed was given and `next`. An app that starts after they are over needs none. */
+function skipped(last: AppCall | undefined, next: AppCall): readonly AppCall[] {
+  if (!next.earlier || (!last && hasEnded(next))) return [];
+  return next.earlier.slice(next.earlier.findIndex(({ toolCallId }) => toolCallId === last?.toolCallId) + 1);
+}
+
 function argumentsOf(json: string, parse: (json: string) => unknown): object | undefined {
   try {
     const value = parse(json);
@@ -53,7 +59,7 @@ export class CallFeed {
   set(call: AppCall): void {
     const newest = this.#entries.at(-1);
     if (newest?.call.toolCallId === call.toolCallId) newest.call = call;
-    else this.#entries.push({ call });
+    else this.#entries.push(...[...skipped(newest?.call, call), call].map((next) => ({ call: next })));
     this.#advance();
   }
 

@@ -139,15 +139,19 @@ export function buildRows(messages: readonly Message[], lastTurn: TurnState, fac
       rows.push(tool, ...asks, ...(app ? [app] : []));
     }
   });
-  return withOneRowPerView(rows);
+  return withOneRowPerView(rows, facts);
 }
 
-function withOneRowPerView(rows: Row[]): Row[] {
+function withOneRowPerView(rows: Row[], { seen }: CallFacts): Row[] {
   const newest = new Map<string, AppRow>();
+  const seenInTurn = new Map<string, AppRow["earlier"]>();
   for (const row of rows) {
+    if (row.type === "user") seenInTurn.clear();
     if (row.type !== "app") continue;
     row.opened ||= newest.get(row.id)?.opened ?? false;
     newest.set(row.id, row);
+    row.earlier = seenInTurn.get(row.id);
+    if (seen.has(row.toolCallId)) seenInTurn.set(row.id, [...(row.earlier ?? []), row]);
   }
   return rows.filter((row) => row.type !== "app" || newest.get(row.id) === row);
 }

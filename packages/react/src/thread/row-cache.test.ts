@@ -41,6 +41,15 @@ test("apps sit under their calls in whatever order results arrive", () => {
   fc.assert(property, { seed: 1 });
 });
 
+test("a reused view's row names the calls of its turn that this page saw before it", () => {
+  const turn = (...ids: string[]) => ids.flatMap((id) => [calling(id), answer(id), app(id, "board")]);
+  const seen = new Map(["a", "c", "d", "e"].map((id) => [id, "calling"]));
+  const messages = [user("1"), ...turn("a"), user("2"), ...turn("b", "c", "d", "e")];
+  expect(rowsOf(messages, "over", { seen }).filter(({ type }) => type === "app")).toMatchObject([
+    { toolCallId: "e", earlier: [{ toolCallId: "c" }, { toolCallId: "d" }] },
+  ]);
+});
+
 test("a token replaces its own row, and reads no earlier message", () => {
   const property = fc.property(
     fc.array(turnKinds, { maxLength: 20 }),

@@ -20,8 +20,8 @@ const UNFINISHED: NoticeRow = {
   text: "This turn did not finish.",
 };
 
-/** A message's attachments and a form's schema never change, but AG-UI copies them on every event. */
-const CONSTANT = ["attachments", "schema"];
+/** Attachments, a form's schema and which calls came before a call never change, but every event makes them anew. */
+const CONSTANT = ["attachments", "schema", "earlier"];
 
 const same = (a: Row, b: Row) =>
   Object.entries(a).every(([field, value]) => CONSTANT.includes(field) || value === b[field as keyof Row]);

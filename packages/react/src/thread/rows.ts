@@ -60,6 +60,8 @@ export interface AppRow {
   opened: boolean;
   /** This page saw the call under way, though perhaps not its app, which waits for an approval. */
   live?: boolean;
+  /** The turn's earlier calls of this view that this page saw. One may have come and gone between two drawings. */
+  earlier?: ReadonlyArray<Pick<AppRow, "toolCallId" | "phase" | "args">>;
 }
 
 /** A question for the person, under its call. It is open until it has an `answer`. */

@@ -7,14 +7,14 @@ import { AppShell } from "./app-shell.tsx";
 /** An app in the transcript. */
 export function AppCard({ row }: { row: AppRow }) {
   const chat = useChat();
-  const { id, toolCallId, phase, args, serverId, serverTitle, title } = row;
+  const { id, toolCallId, phase, args, earlier, serverId, serverTitle, title } = row;
   const [{ session, thread }] = useState(() => ({ session: new AppSession(chat, id), thread: chat.thread }));
   const abandoned = !row.opened && (phase === "failed" || phase === "stopped");
 
   useEffect(() => {
     if (row.live) session.wasLive = true;
   }, [session, row.live]);
-  useEffect(() => session.setCall({ toolCallId, phase, args }), [session, toolCallId, phase, args]);
+  useEffect(() => session.setCall({ toolCallId, phase, args, earlier }), [session, toolCallId, phase, args, earlier]);
   useEffect(() => {
     if (!abandoned) return;
     void session.close();
