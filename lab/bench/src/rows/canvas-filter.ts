@@ -32,10 +32,15 @@ async function timed<T>(work: () => Promise<T>): Promise<[number, T]> {
   return [performance.now() - start, result];
 }
 
+interface PlainQuery {
+  sql: string;
+  read(sql: string): Promise<unknown[][]>;
+}
+
 /** Where the flights are: for the canvas, and for the plain queries, each of which has a connection of its own. */
 export interface Store {
   canvas: CanvasServer;
-  queries: Array<{ sql: string; read(sql: string): Promise<unknown[][]> }>;
+  queries: PlainQuery[];
 }
 
 export const ANALYST = { id: "analyst" };
@@ -95,6 +100,8 @@ export async function filterSides({ variable, brush, filterOf }: Choice, { canva
 
   // The baseline repeats the subject's latest filter, so the two stay in step however long each warms up.
   let sample = 0;
+  const read = (query: PlainQuery) =>
+    query.read(query.sql.replace("FROM", `FROM flights WHERE ${filterOf(sample, origins)[1]}`));
   return {
     async subject() {
       const [conditions] = filterOf(++sample, origins);
@@ -105,14 +112,17 @@ export async function filterSides({ variable, brush, filterOf }: Choice, { canva
       return ms;
     },
     async baseline() {
-      const from = `FROM flights WHERE ${filterOf(sample, origins)[1]}`;
-      const read = (query: Store["queries"][number]) => query.read(query.sql.replace("FROM", from));
       const [inTurn] = await timed(async () => {
         for (const query of queries) await read(query);
       });
       const [atOnce, tables] = await timed(() => Promise.all(queries.map(read)));
       compare(sample, tables);
       return Math.min(inTurn, atOnce);
+    },
+    /** The first widget is a KPI, whose query finds the rows and reads one column, with nothing to group. */
+    async floor() {
+      const [ms] = await timed(() => Promise.all(queries.slice(0, 1).map(read)));
+      return ms;
     },
   };
 }
