@@ -39,6 +39,10 @@ test.each([["lab"], ["serve", "--data", "sales.csv"]])("oriel %s names a busy po
   expect(await oriel(...words, "--port", `${port}`)).toEqual({ status: 2, out: "", err });
 });
 
+test.each([[], ["a.csv"], ["--data", "a.csv", "b.csv"]])("oriel serve asks for --data (%#)", async (...words) => {
+  expect(await oriel("serve", ...words)).toMatchObject({ status: 2, err: expect.stringContaining("with --data") });
+});
+
 test.each([
   ["/no/such/chromium", /^error: ORIEL_CHROMIUM is \/no\/such\/chromium, and there is no such file\..*\n$/],
   [process.execPath, /^error: Chromium does not start \(.*\)\. Set ORIEL_CHROMIUM.*\n$/],

@@ -20,8 +20,11 @@ export function serveCommand(): Command {
     .addOption(new Option("--stdio", "speak MCP on standard input and output, with no port").conflicts("port"))
     .addOption(new Option("--check", "print how each file was read, and exit").conflicts("stdio"))
     .addHelpText("after", HELP)
+    .allowExcessArguments()
     .action(async (flags: ServeFlags) => {
-      if (!flags.data) command.error("error: name your data, as in: oriel serve --data sales.csv");
+      if (!flags.data || command.args.length > 0) {
+        command.error("error: name each source of data with --data, as in: oriel serve --data sales.csv");
+      }
       if (flags.check) return checkData(flags);
       if (flags.stdio) return (await import("../serve/over-stdio.ts")).serveOverStdio(flags);
       return (await import("../serve/over-http.ts")).serveOverHttp(flags);

@@ -11,7 +11,7 @@ import { scenarioSchema } from "./schema.ts";
 function withShortForms(_key: string, node: any) {
   if (!node?.shortForm) return node;
   const { shortForm, description, ...longForm } = node;
-  return { description, anyOf: [shortForm, longForm] };
+  return { description, anyOf: [shortForm === "item" ? longForm.items : shortForm, longForm] };
 }
 
 // Draft 7 is the newest that every version of yaml-language-server knows.
@@ -38,6 +38,7 @@ const scenario = (more: string) =>
 test.each([
   "servers: { a: 'http://localhost:${PORT}/mcp', b: { command: node, args: [a.js, 3], env: { A: 1 } } }",
   "data: [a.csv, { file: b.csv, dateOrder: dmy }]",
+  "data: { file: b.csv, encoding: windows-1252 }",
   "data: a.csv, dashboard: { title: A, widgets: [{ id: a, type: text, text: Hi }] }",
   "canvas: { url: 'http://localhost/api/canvas', headers: { cookie: a } }, dashboard: Sales",
 ])("it accepts %s", (more) => expect(accepts(scenario(more)) || accepts.errors).toBe(true));

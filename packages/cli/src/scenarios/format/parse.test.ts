@@ -64,6 +64,11 @@ test("a mistake's line is right wherever it is in the file", () => {
   );
 });
 
+test("one source needs no list, with reading options too", () => {
+  expect(parse("data: a.csv").data).toEqual([{ file: "a.csv" }]);
+  expect(parse("data: { file: a.csv, dateOrder: dmy }").data).toEqual([{ file: "a.csv", dateOrder: "dmy" }]);
+});
+
 test("a variable in a setting comes from the environment", () => {
   vi.stubEnv("SHOP_PORT", "3001");
   expect(parse("servers:", "  shop: http://localhost:${SHOP_PORT}/mcp").servers).toEqual({

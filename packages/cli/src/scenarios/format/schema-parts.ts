@@ -16,11 +16,18 @@ export function shorthand<Schema extends z.ZodType>(
     .meta({ shortForm });
 }
 
+/** A list, for which one item may stand alone. */
+export function oneOrMore<Item extends z.ZodType>(item: Item) {
+  return z
+    .preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item).min(1, "Give at least one."))
+    .meta({ shortForm: "item" });
+}
+
 export const countOf = (value: object, keys = Object.keys(value)) => keys.filter((key) => key in value).length;
 
 // YAML reads `40` as a number.
 export const text = shorthand(String, z.string().min(1, "This must not be empty."), { type: "number" });
-export const texts = shorthand((value) => [value], z.array(text).min(1, "Give at least one."));
+export const texts = oneOrMore(text);
 export const wording = {
   contains: texts.optional().describe("Text that must be there, or a list of texts."),
   lacks: texts.optional().describe("Text that must not be there, or a list of texts."),

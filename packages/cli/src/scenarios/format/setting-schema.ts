@@ -1,6 +1,6 @@
 import { editSchema, readingShape } from "@oriel/canvas/internal";
 import { z } from "zod";
-import { countOf, shorthand } from "./schema-parts.ts";
+import { countOf, oneOrMore, shorthand } from "./schema-parts.ts";
 
 /** What a scenario brings of its author's own: servers, data and a dashboard. */
 
@@ -79,7 +79,7 @@ export const setting = {
     )
     .default({})
     .describe("Your MCP servers by id, each an address or its settings. The model calls their tools as <id>__<tool>."),
-  data: shorthand((file) => [file], z.array(shorthand((file) => ({ file }), source, STRING)).min(1), STRING)
+  data: oneOrMore(shorthand((file) => ({ file }), source, STRING))
     .optional()
     .describe("Your data in place of the sample flights: a file, or a list. A dataset is named after its file."),
   canvas: shorthand(
