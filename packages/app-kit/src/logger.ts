@@ -6,9 +6,14 @@ export interface Logger {
   error: Log;
 }
 
+const toConsole =
+  (level: "warn" | "error"): Log =>
+  (message, fields = {}) =>
+    console[level]("[oriel]", message, ...(Object.keys(fields).length > 0 ? [fields] : []));
+
 /** Quiet unless something is wrong. */
 export const consoleLogger: Logger = {
   info: () => {},
-  warn: (message, ...fields) => console.warn("[oriel]", message, ...fields),
-  error: (message, ...fields) => console.error("[oriel]", message, ...fields),
+  warn: toConsole("warn"),
+  error: toConsole("error"),
 };

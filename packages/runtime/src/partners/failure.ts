@@ -113,7 +113,7 @@ export function describeFailure(error: unknown): string {
   const causes = causesOf(error);
   const status = httpStatusOf(error);
   if (status === 401 || causes.some((cause) => cause instanceof UnauthorizedError)) {
-    return "it asks for a sign-in (HTTP 401)";
+    return "its credentials are missing or wrong (HTTP 401)";
   }
   if (status !== undefined) return `it answered with HTTP ${status}`;
   if (isTimeout(error)) return "it did not answer in time";

@@ -98,7 +98,7 @@ describe("a failing partner", () => {
 
   test.each([
     ["a web page", (res: any) => res.writeHead(200, { "content-type": "text/html" }).end("<p>Hi"), /as an MCP server/],
-    ["a 401", (res: any) => res.writeHead(401).end(), /asks for a sign-in/],
+    ["a 401", (res: any) => res.writeHead(401).end(), /credentials are missing or wrong/],
     ["a 500", (res: any) => res.writeHead(500).end("stack trace"), /HTTP 500/],
   ])("that answers with %s is described", async (_, answer, reason) => {
     const { url } = await serve((_req, res) => answer(res));

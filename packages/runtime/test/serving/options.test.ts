@@ -27,6 +27,7 @@ test.each([
     { servers: { seats: { url: "https://a.example", includes: [] } } },
     /servers.seats: There is no field "includes".*include,/,
   ],
+  [{ servers: { seats: "https://a.example" } }, /servers.seats: must be an object, such as \{ url/],
   [{ servers: { a__b: { url: "https://a.example" } } }, /servers.a__b: a server's id starts with a letter/],
   [{ allowedOrigins: ["*"] }, /allowedOrigins\[0\]: must be an origin/],
   [{ maxRounds: 0 }, /maxRounds/],

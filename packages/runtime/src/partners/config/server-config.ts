@@ -152,7 +152,9 @@ const fields = z
 
 export const SERVER_FIELDS = Object.keys(fields.shape);
 
-export const serverConfigSchema = fields
+export const serverConfigSchema = z
+  .custom((config) => typeof config !== "string", "must be an object, such as { url: … } or { command: … }")
+  .pipe(fields)
   .superRefine((config, context) => {
     const kinds = (["url", "command", "server"] as const).filter((kind) => config[kind] !== undefined);
     if (kinds.length !== 1) return context.addIssue("needs exactly one of `url`, `command` and `server`");
