@@ -4,7 +4,7 @@ import type { Account } from "../../airline/session.ts";
 export function RowScope({ account: { airport } }: { account: Account }) {
   return (
     <span className="tag" title="The server applies this account's row scope to every query">
-      {airport ? `Only flights from ${airport}` : "You see all flights"}
+      {airport ? `Only flights from ${airport}` : "You see all rows"}
     </span>
   );
 }
